@@ -1,0 +1,2 @@
+//! Algorithms in safe Rust that know no `PyObject`.
+#![forbid(unsafe_code)]

@@ -1,0 +1,1 @@
+//! AST to code (Python/symtable.c, compile.c, peephole.c).

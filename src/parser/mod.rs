@@ -1,0 +1,1 @@
+//! Source bytes to tokens to AST (Parser/, Python/ast.c).
