@@ -1,0 +1,15 @@
+//! What `str`, `bytes` and `bytearray` share, generic over the code unit (Objects/stringlib/).
+//!
+//! Nothing here allocates. A function either returns ranges of its input, or comes as a pair: one
+//! computes the length of the result, and the other fills a buffer of that length.
+
+mod edit;
+pub mod percent;
+mod search;
+mod split;
+mod unit;
+
+pub use edit::*;
+pub use search::*;
+pub use split::*;
+pub use unit::*;
