@@ -2,3 +2,8 @@
 #![forbid(unsafe_code)]
 pub mod text;
 pub mod unicode;
+pub mod digits;
+pub mod float_bits;
+pub mod float_text;
+pub mod format_spec;
+pub mod siphash;
