@@ -1,5 +1,6 @@
 //! Algorithms in safe Rust that know no `PyObject`.
 #![forbid(unsafe_code)]
+pub mod regex;
 pub mod text;
 pub mod unicode;
 pub mod digits;
