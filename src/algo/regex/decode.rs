@@ -274,7 +274,7 @@ impl<'a> Decoder<'a> {
         let entry = self.reserve();
         self.sequence_until_jump(&mut present)?;
         let mut otherwise = self.here();
-        if let [op::JUMP, len @ 1..] = *present.0 {
+        if let [op::JUMP, len @ 1..=u32::MAX] = *present.0 {
             let exit = self.reserve();
             otherwise = self.here();
             self.sequence(Words(words.take(len as usize - 1)?))?;
