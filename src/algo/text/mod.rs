@@ -3,6 +3,7 @@
 //! Nothing here allocates. A function either returns ranges of its input, or comes as a pair: one
 //! computes the length of the result, and the other fills a buffer of that length.
 
+pub mod braces;
 mod edit;
 pub mod percent;
 mod search;
