@@ -1,0 +1,5 @@
+//! The evaluator (Python/ceval.c).
+
+mod recursion;
+
+pub use recursion::*;

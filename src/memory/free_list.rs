@@ -1,0 +1,58 @@
+//! The free lists that several types keep: dead objects wait here, and the last one freed is the first reused.
+
+use crate::python::*;
+
+/// At most `LIMIT` dead objects, chained through their `ob_type`.
+pub struct FreeList<T, const LIMIT: usize> {
+    pub name: &'static str,
+    head: *mut T,
+    pub length: usize,
+}
+
+impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
+    pub const fn new(name: &'static str) -> Self {
+        FreeList { name, head: null_mut(), length: 0 }
+    }
+
+    /// A dead object's type is not needed, so the link goes there; the count stays zero for anyone who looks.
+    #[inline(always)]
+    unsafe fn link(object: *mut T) -> *mut *mut T {
+        object.cast::<*mut T>().add(1)
+    }
+
+    /// The memory of a dead object. The caller sets its whole header again.
+    #[inline(always)]
+    pub unsafe fn take(&mut self) -> Option<*mut T> {
+        let (object, list) = (self.head, self.name);
+        if object.is_null() {
+            return None;
+        }
+        self.head = *Self::link(object);
+        self.length -= 1;
+        event!(FreeListTake { list, object: object.cast() });
+        Some(object)
+    }
+
+    /// Keeps a dead object, unless the list is full.
+    #[inline(always)]
+    pub unsafe fn give(&mut self, object: *mut T) -> bool {
+        let list = self.name;
+        if self.length == LIMIT {
+            return false;
+        }
+        event!(FreeListGive { list, object: object.cast() });
+        *Self::link(object) = self.head;
+        self.head = object;
+        self.length += 1;
+        true
+    }
+
+    /// Frees every object, and says how many there were.
+    pub unsafe fn clear(&mut self, free: freefunc) -> c_int {
+        let count = self.length as c_int;
+        while let Some(object) = self.take() {
+            free(object.cast());
+        }
+        count
+    }
+}

@@ -1,0 +1,5 @@
+//! The built-in types (Objects/).
+
+mod tuple;
+
+pub use tuple::*;

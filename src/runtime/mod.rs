@@ -1,0 +1,1 @@
+//! Errors, import, thread state, start-up and the rest of Python/.

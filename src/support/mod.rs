@@ -1,0 +1,31 @@
+//! The vocabulary that the rest of the runtime is written in: owned references, errors, tables and views.
+
+#[macro_use]
+mod message;
+#[macro_use]
+mod tables;
+#[macro_use]
+mod clinic;
+#[macro_use]
+mod views;
+
+mod converters;
+mod guards;
+mod owned;
+mod shorthand;
+mod signature;
+mod slices;
+mod values;
+mod writer;
+
+pub use clinic::*;
+pub use converters::*;
+pub use guards::*;
+pub use message::*;
+pub use owned::*;
+pub use shorthand::*;
+pub use signature::*;
+pub use slices::*;
+pub use values::*;
+pub use views::*;
+pub use writer::*;
