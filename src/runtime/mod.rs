@@ -1,1 +1,7 @@
 //! Errors, import, thread state, start-up and the rest of Python/.
+
+mod build_value;
+mod variadic;
+
+pub use build_value::*;
+pub use variadic::*;

@@ -1,0 +1,208 @@
+//! `Py_BuildValue`, and adding values to a module from C (Python/modsupport.c).
+
+use crate::python::*;
+
+/// The C type of the length that a `#` in a format stands for: `Size` under `PY_SSIZE_T_CLEAN`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LengthType {
+    Int,
+    Size,
+}
+
+struct Builder<'a> {
+    format: *const u8,
+    args: &'a mut VaList,
+    lengths: LengthType,
+}
+
+const SEPARATORS: &[u8] = b",: \t";
+
+impl Builder<'_> {
+    unsafe fn eat(&mut self, symbol: u8) -> bool {
+        let found = *self.format == symbol;
+        self.format = self.format.add(found.into());
+        found
+    }
+
+    /// How many values come before `end`, a nested one counting once.
+    unsafe fn count_until(&self, end: u8) -> PyResult<Py_ssize_t> {
+        let (mut at, mut count, mut depth) = (self.format, 0, 0);
+        while depth > 0 || *at != end {
+            match *at {
+                0 => return raise!(PyExc_SystemError, "unmatched paren in format"),
+                b')' | b']' | b'}' => depth -= 1,
+                b'#' | b'&' | b',' | b':' | b' ' | b'\t' => {}
+                unit => {
+                    count += Py_ssize_t::from(depth == 0);
+                    depth += i32::from(matches!(unit, b'(' | b'[' | b'{'));
+                }
+            }
+            at = at.add(1);
+        }
+        Ok(count)
+    }
+
+    unsafe fn tuple_until(&mut self, end: u8) -> PyResult {
+        let count = self.count_until(end)?;
+        let mut tuple = PyTuple_New(count).owned();
+        for index in 0..count {
+            match &tuple {
+                Ok(items) => match self.value() {
+                    Ok(item) => PyTuple_SET_ITEM(**items, index, item.into_raw()),
+                    Err(raised) => tuple = Err(raised),
+                },
+                // The later values are built all the same, as an `N` among them has handed over its reference.
+                Err(_) => {
+                    let error = FetchedError::take();
+                    drop(self.value());
+                    error.restore();
+                }
+            }
+        }
+        if end != 0 && !self.eat(end) {
+            return raise!(PyExc_SystemError, "Unmatched paren in format");
+        }
+        tuple
+    }
+
+    unsafe fn dict(&mut self) -> PyResult {
+        let items = self.tuple_until(b'}')?;
+        let (pairs, []) = tuple_items(*items).as_chunks() else { return raise!(PyExc_SystemError, "Bad dict format") };
+        let dict = PyDict_New().owned()?;
+        pairs.iter().try_for_each(|&[key, value]| PyDict_SetItem(*dict, key, value).status())?;
+        Ok(dict)
+    }
+
+    /// A pointer and perhaps a length. NULL gives `None`.
+    unsafe fn string<T>(
+        &mut self,
+        measure: unsafe extern "C" fn(*const T) -> usize,
+        create: unsafe extern "C" fn(*const T, Py_ssize_t) -> *mut PyObject,
+    ) -> PyResult {
+        let start = self.args.arg::<*const T>();
+        let length = match self.lengths {
+            _ if !self.eat(b'#') => -1,
+            LengthType::Int => self.args.arg::<c_int>() as Py_ssize_t,
+            LengthType::Size => self.args.arg(),
+        };
+        if start.is_null() {
+            return Ok(Owned::none());
+        }
+        create(start, if length < 0 { measure(start) as Py_ssize_t } else { length }).owned()
+    }
+
+    unsafe fn object(&mut self, steal: bool) -> PyResult {
+        if self.eat(b'&') {
+            let convert = self.args.arg::<unsafe extern "C" fn(*mut c_void) -> *mut PyObject>();
+            return convert(self.args.arg()).owned();
+        }
+        match self.args.arg::<*mut PyObject>().found()? {
+            Some(object) => Ok(if steal { Owned::steal(object) } else { Owned::new_ref(object) }),
+            None => raise!(PyExc_SystemError, "NULL object passed to Py_BuildValue"),
+        }
+    }
+
+    unsafe fn value(&mut self) -> PyResult {
+        while SEPARATORS.contains(&*self.format) {
+            self.format = self.format.add(1);
+        }
+        let unit = *self.format;
+        self.format = self.format.add((unit != 0).into());
+        match unit {
+            b'(' => self.tuple_until(b')'),
+            b'[' => PySequence_List(*self.tuple_until(b']')?).owned(),
+            b'{' => self.dict(),
+            b'b' | b'B' | b'h' | b'i' => self.args.arg::<c_int>().into_py(),
+            b'H' | b'I' => self.args.arg::<c_uint>().into_py(),
+            b'n' | b'l' | b'L' => self.args.arg::<c_long>().into_py(),
+            b'k' | b'K' => self.args.arg::<c_ulong>().into_py(),
+            b'f' | b'd' => self.args.double().into_py(),
+            b'D' => PyComplex_FromCComplex(self.args.arg::<*const Py_complex>().read()).owned(),
+            b'c' => new_bytes(&[self.args.arg::<c_int>() as u8]),
+            b'C' => PyUnicode_FromOrdinal(self.args.arg()).owned(),
+            b's' | b'z' | b'U' => self.string(libc::strlen, PyUnicode_FromStringAndSize),
+            b'y' => self.string(libc::strlen, PyBytes_FromStringAndSize),
+            b'u' => self.string(libc::wcslen, PyUnicode_FromWideChar),
+            b'O' | b'S' | b'N' => self.object(unit == b'N'),
+            _ => raise!(PyExc_SystemError, "bad format char passed to Py_BuildValue"),
+        }
+    }
+}
+
+/// A tuple of all the values of a format.
+pub(super) unsafe fn build_arguments(format: *const c_char, args: &mut VaList, lengths: LengthType) -> PyResult {
+    Builder { format: format.cast(), args, lengths }.tuple_until(0)
+}
+
+unsafe fn va_build_value(format: *const c_char, mut args: VaList, lengths: LengthType) -> PyResult {
+    let mut builder = Builder { format: format.cast(), args: &mut args, lengths };
+    match builder.count_until(0)? {
+        0 => Ok(Owned::none()),
+        1 => builder.value(),
+        _ => builder.tuple_until(0),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Py_VaBuildValue(format: *const c_char, args: *mut VaList) -> *mut PyObject {
+    va_build_value(format, *args, LengthType::Int).into_c()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _Py_VaBuildValue_SizeT(format: *const c_char, args: *mut VaList) -> *mut PyObject {
+    va_build_value(format, *args, LengthType::Size).into_c()
+}
+
+/// An `O&` converter that leaves `*result` alone for `None`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _Py_convert_optional_to_ssize_t(argument: *mut PyObject, result: *mut c_void) -> c_int {
+    if PyIndex_Check(argument) {
+        let size = PyNumber_AsSsize_t(argument, PyExc_OverflowError).or_raised();
+        return size.map(|size| *result.cast() = size).is_ok().into();
+    }
+    if argument != Py_None() {
+        set_error(
+            PyExc_TypeError,
+            format_args!("argument should be integer or None, not '{:.200}'", type_name(argument)),
+        );
+    }
+    (argument == Py_None()).into()
+}
+
+/// Steals `value`, but only on success.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyModule_AddObject(module: *mut PyObject, name: *const c_char, value: *mut PyObject) -> c_int {
+    c_result(|| {
+        if !PyModule_Check(module) {
+            return raise!(PyExc_TypeError, "PyModule_AddObject() needs module as first arg");
+        }
+        if value.found()?.is_none() {
+            return raise!(PyExc_TypeError, "PyModule_AddObject() needs non-NULL value");
+        }
+        PyDict_SetItemString(PyModule_GetDict(module), name, value).check()?;
+        Py_DECREF(value);
+        Ok(())
+    })
+}
+
+unsafe fn add_new_object(module: *mut PyObject, name: *const c_char, value: *mut PyObject) -> c_int {
+    let status = PyModule_AddObject(module, name, value);
+    if status < 0 {
+        Py_XDECREF(value);
+    }
+    status
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyModule_AddIntConstant(module: *mut PyObject, name: *const c_char, value: c_long) -> c_int {
+    add_new_object(module, name, PyLong_FromLong(value))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyModule_AddStringConstant(
+    module: *mut PyObject,
+    name: *const c_char,
+    value: *const c_char,
+) -> c_int {
+    add_new_object(module, name, PyUnicode_FromString(value))
+}
