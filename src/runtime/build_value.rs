@@ -80,8 +80,9 @@ impl Builder<'_> {
         create: unsafe extern "C" fn(*const T, Py_ssize_t) -> *mut PyObject,
     ) -> PyResult {
         let start = self.args.arg::<*const T>();
+        let has_length = self.eat(b'#');
         let length = match self.lengths {
-            _ if !self.eat(b'#') => -1,
+            _ if !has_length => -1,
             LengthType::Int => self.args.arg::<c_int>() as Py_ssize_t,
             LengthType::Size => self.args.arg(),
         };
