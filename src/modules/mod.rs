@@ -1,1 +1,5 @@
 //! The built-in modules (Modules/).
+mod sre;
+mod string;
+pub use sre::PyInit__sre;
+pub use string::PyInit__string;

@@ -3,3 +3,5 @@
 mod tuple;
 
 pub use tuple::*;
+mod unicode;
+pub use unicode::*;

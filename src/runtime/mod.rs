@@ -5,3 +5,5 @@ mod variadic;
 
 pub use build_value::*;
 pub use variadic::*;
+mod warnings;
+pub use warnings::*;

@@ -131,7 +131,7 @@ impl Signature {
         while text[at] != b')' {
             let next = at + 1;
             at = match text[at] {
-                b'(' | b',' | b' ' | b']' => next,
+                b'(' | b',' | b' ' | b'\n' | b']' => next,
                 b'[' => {
                     in_brackets = true;
                     next

@@ -11,7 +11,7 @@ pub fn replaced_len(len: usize, old_len: usize, new_len: usize, count: usize) ->
     fits((len - count * old_len).checked_add(count.checked_mul(new_len)?)?)
 }
 
-/// Fills `out` with `text`, with `new` for the first `count` occurrences of `old`. There are at least that many.
+/// Fills `out` with `text`, with `new` for the first `count` occurrences of `old`.
 pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], count: usize) {
     if let (&[old], &[new]) = (old, new) {
         return replace_unit_into(out, text, old, new, count);

@@ -1,0 +1,149 @@
+//! `str`: `+`, `+=`, `*` and `join` (Objects/unicodeobject.c).
+
+use super::characters::copy_characters;
+use super::create::unicode_result_unchanged;
+use super::storage::{allocate_str, resize_compact, unicode_modifiable};
+use super::{buffer_of, ensure_unicode, length_of};
+use crate::algo::text::repeat_into;
+use crate::python::*;
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Concat(left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
+    c_result(|| {
+        let split = ensure_unicode(left)?.len();
+        if !PyUnicode_Check(right) {
+            return raise!(PyExc_TypeError, "can only concatenate str (not \"{:.200}\") to str", type_name(right));
+        }
+        let added = ready_units(right)?.len();
+        if split == 0 || added == 0 {
+            return unicode_result_unchanged(if split == 0 { right } else { left });
+        }
+        let sum = allocate_str(split + added, PyUnicode_MAX_CHAR_VALUE(left).max(PyUnicode_MAX_CHAR_VALUE(right)))?;
+        copy_characters(*sum, 0, left, 0..split);
+        copy_characters(*sum, split, right, 0..added);
+        Ok(sum)
+    })
+}
+
+/// Replaces the reference in `place` with the concatenation, or with NULL. A string that nobody else holds grows in place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Append(place: *mut *mut PyObject, right: *mut PyObject) {
+    let left = if place.is_null() { null_mut() } else { *place };
+    if left.is_null() || right.is_null() || !PyUnicode_Check(left) || !PyUnicode_Check(right) {
+        if !error_occurred() {
+            bad_internal_call::<()>();
+        }
+        return if !left.is_null() {
+            Py_CLEAR(place)
+        };
+    }
+    let in_place = left != right
+        && unicode_modifiable(left)
+        && PyUnicode_IS_COMPACT(left)
+        && PyUnicode_IS_READY(right)
+        && PyUnicode_MAX_CHAR_VALUE(right) <= PyUnicode_MAX_CHAR_VALUE(left);
+    if !in_place {
+        return Py_SETREF(place, PyUnicode_Concat(left, right));
+    }
+    let (split, added) = (length_of(left), length_of(right));
+    let Ok(grown) = resize_compact(left, split + added) else { return Py_CLEAR(place) };
+    copy_characters(grown, split, right, 0..added);
+    *place = grown;
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_AppendAndDel(place: *mut *mut PyObject, right: *mut PyObject) {
+    PyUnicode_Append(place, right);
+    Py_XDECREF(right);
+}
+
+pub(super) unsafe fn unicode_repeat(string: *mut PyObject, count: Py_ssize_t) -> PyResult {
+    if count == 1 {
+        return unicode_result_unchanged(string);
+    }
+    let text = ready_units(string)?;
+    let Some(length) = count.max(0).checked_mul(text.len() as Py_ssize_t) else {
+        return raise!(PyExc_OverflowError, "repeated string is too long");
+    };
+    let repeated = allocate_str(length as usize, PyUnicode_MAX_CHAR_VALUE(string))?;
+    if length > 0 {
+        with_units!(text, |text| repeat_into(buffer_of(*repeated), text));
+    }
+    Ok(repeated)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Join(separator: *mut PyObject, iterable: *mut PyObject) -> *mut PyObject {
+    let Ok(items) = PySequence_Fast(iterable, c"can only join an iterable".as_ptr()).owned() else { return null_mut() };
+    _PyUnicode_JoinArray(separator, PySequence_Fast_ITEMS(*items), Py_SIZE(*items))
+}
+
+/// A NULL separator is one space.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyUnicode_JoinArray(
+    separator: *mut PyObject,
+    items: *const *mut PyObject,
+    count: Py_ssize_t,
+) -> *mut PyObject {
+    c_result(|| match *c_slice(items, count) {
+        [] => Ok(Owned::new_ref(empty_str())),
+        [only] if PyUnicode_CheckExact(only) => Ok(Owned::new_ref(only)),
+        [only] => join(empty_str(), &[only]),
+        ref items if separator.is_null() => join(*Owned::steal(latin1_char(b' ')), items),
+        ref items if PyUnicode_Check(separator) => join(separator, items),
+        _ => raise!(PyExc_TypeError, "separator: expected str instance, {:.80} found", type_name(separator)),
+    })
+}
+
+unsafe fn join(separator: *mut PyObject, items: &[*mut PyObject]) -> PyResult {
+    let gap = ready_units(separator)?.len();
+    let (mut length, mut max_char) = (gap.saturating_mul(items.len() - 1), PyUnicode_MAX_CHAR_VALUE(separator));
+    for (index, &item) in items.iter().enumerate() {
+        if !PyUnicode_Check(item) {
+            return raise!(
+                PyExc_TypeError,
+                "sequence item {index}: expected str instance, {:.80} found",
+                type_name(item)
+            );
+        }
+        PyUnicode_READY(item).check()?;
+        length = length.saturating_add(length_of(item));
+        if !PyUnicode_IS_ASCII(item) {
+            max_char = max_char.max(PyUnicode_MAX_CHAR_VALUE(item));
+        }
+    }
+    if length > PY_SSIZE_T_MAX as usize {
+        return raise!(PyExc_OverflowError, "join() result is too long for a Python string");
+    }
+    let joined = allocate_str(length, max_char)?;
+    if max_char <= 0xff {
+        let mut end = PyUnicode_DATA(*joined).cast::<u8>();
+        for_each_piece(separator, items, |piece| {
+            let (start, length) = (PyUnicode_DATA(piece).cast::<u8>(), length_of(piece));
+            if length == 1 {
+                *end = *start
+            } else {
+                end.copy_from_nonoverlapping(start, length)
+            }
+            end = end.add(length);
+        });
+    } else {
+        let mut end = 0;
+        for_each_piece(separator, items, |piece| {
+            copy_characters(*joined, end, piece, 0..length_of(piece));
+            end += length_of(piece);
+        });
+    }
+    Ok(joined)
+}
+
+#[inline(always)]
+unsafe fn for_each_piece(separator: *mut PyObject, items: &[*mut PyObject], mut visit: impl FnMut(*mut PyObject)) {
+    let has_gap = length_of(separator) > 0;
+    for (index, &item) in items.iter().enumerate() {
+        if has_gap && index > 0 {
+            visit(separator);
+        }
+        visit(item);
+    }
+}

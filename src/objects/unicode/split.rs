@@ -1,0 +1,181 @@
+//! `str`: `split`, `splitlines`, `partition`, `strip` and their kin (Objects/unicodeobject.c).
+
+use std::iter::once;
+use std::ops::Range;
+
+use super::ensure_unicode;
+use super::search::{Direction, WHOLE, Widened, any_find_slice};
+use crate::algo::text::{self, Side, Unit};
+use crate::algo::unicode::{is_line_break, is_space};
+use crate::python::*;
+
+/// A list from `split` starts with room for this many pieces.
+const MAX_PREALLOC: usize = 12;
+
+#[inline(always)]
+unsafe fn append_pieces(
+    list: *mut PyObject,
+    string: *mut PyObject,
+    pieces: impl Iterator<Item = Range<usize>>,
+) -> PyResult<()> {
+    for range in pieces {
+        append_piece(list, string, range)?;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+unsafe fn append_piece(list: *mut PyObject, string: *mut PyObject, range: Range<usize>) -> PyResult<()> {
+    let (piece, size) = (str_slice(string, range)?, Py_SIZE(list));
+    if size == (*list.cast::<PyListObject>()).allocated {
+        return PyList_Append(list, *piece).status();
+    }
+    PyList_SET_ITEM(list, size, piece.into_raw());
+    Py_SET_SIZE(list, size + 1);
+    Ok(())
+}
+
+/// A NULL separator is any run of white space.
+unsafe fn split(
+    string: *mut PyObject,
+    separator: *mut PyObject,
+    maxsplit: Py_ssize_t,
+    direction: Direction,
+) -> PyResult {
+    let text = ensure_unicode(string)?;
+    let separator = if separator.is_null() { None } else { Some(ensure_unicode(separator)?) };
+    if separator.is_some_and(Units::is_empty) {
+        return raise!(PyExc_ValueError, "empty separator");
+    }
+    let limit = maxsplit as usize;
+    let list = PyList_New(limit.saturating_add(1).min(MAX_PREALLOC) as Py_ssize_t).owned()?;
+    Py_SET_SIZE(*list, 0);
+    with_units!(text, |text| match (separator.map(|separator| Widened::new(separator)).transpose()?, direction) {
+        (None, Direction::Forward) => append_pieces(*list, string, text::split_whitespace(text, limit, is_blank)),
+        (None, Direction::Backward) => append_pieces(*list, string, text::rsplit_whitespace(text, limit, is_blank)),
+        (Some(None), _) => append_pieces(*list, string, once(0..text.len())),
+        (Some(Some(sep)), Direction::Forward) => append_pieces(*list, string, text::split(text, &sep, limit)),
+        (Some(Some(sep)), Direction::Backward) => append_pieces(*list, string, text::rsplit(text, &sep, limit)),
+    })?;
+    if direction == Direction::Backward {
+        PyList_Reverse(*list);
+    }
+    Ok(list)
+}
+
+#[inline(always)]
+fn is_blank<T: Unit>(unit: T) -> bool {
+    is_space(unit.code())
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Split(
+    string: *mut PyObject,
+    sep: *mut PyObject,
+    maxsplit: Py_ssize_t,
+) -> *mut PyObject {
+    split(string, sep, maxsplit, Direction::Forward).into_c()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_RSplit(
+    string: *mut PyObject,
+    sep: *mut PyObject,
+    maxsplit: Py_ssize_t,
+) -> *mut PyObject {
+    split(string, sep, maxsplit, Direction::Backward).into_c()
+}
+
+unsafe fn separator_argument(separator: Option<*mut PyObject>) -> PyResult<*mut PyObject> {
+    match separator {
+        Some(other) if !PyUnicode_Check(other) => {
+            raise!(PyExc_TypeError, "must be str or None, not {:.100}", type_name(other))
+        }
+        _ => Ok(separator.unwrap_or(null_mut())),
+    }
+}
+
+pub(super) unsafe fn unicode_split(
+    string: *mut PyObject,
+    sep: Option<*mut PyObject>,
+    maxsplit: Py_ssize_t,
+) -> PyResult {
+    split(string, separator_argument(sep)?, maxsplit, Direction::Forward)
+}
+
+pub(super) unsafe fn unicode_rsplit(
+    string: *mut PyObject,
+    sep: Option<*mut PyObject>,
+    maxsplit: Py_ssize_t,
+) -> PyResult {
+    split(string, separator_argument(sep)?, maxsplit, Direction::Backward)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Splitlines(string: *mut PyObject, keep_ends: c_int) -> *mut PyObject {
+    unicode_splitlines(string, IntFlag(keep_ends != 0)).into_c()
+}
+
+pub(super) unsafe fn unicode_splitlines(string: *mut PyObject, IntFlag(keep_ends): IntFlag) -> PyResult {
+    let (text, list) = (ensure_unicode(string)?, PyList_New(0).owned()?);
+    with_units!(text, |text| {
+        append_pieces(*list, string, text::split_lines(text, keep_ends, |unit| is_line_break(unit.code())))
+    })?;
+    Ok(list)
+}
+
+unsafe fn partition(string: *mut PyObject, separator: *mut PyObject, direction: Direction) -> PyResult {
+    let (text, needle) = (ensure_unicode(string)?, ensure_unicode(separator)?);
+    if needle.is_empty() {
+        return raise!(PyExc_ValueError, "empty separator");
+    }
+    match any_find_slice(text, needle, WHOLE, direction)? {
+        Some(at) => (str_slice(string, 0..at)?, separator, str_slice(string, at + needle.len()..text.len())?).into_py(),
+        None if direction == Direction::Forward => new_tuple(&[string, empty_str(), empty_str()]),
+        None => new_tuple(&[empty_str(), empty_str(), string]),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_Partition(string: *mut PyObject, separator: *mut PyObject) -> *mut PyObject {
+    unicode_partition(string, separator).into_c()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyUnicode_RPartition(string: *mut PyObject, separator: *mut PyObject) -> *mut PyObject {
+    unicode_rpartition(string, separator).into_c()
+}
+
+pub(super) unsafe fn unicode_partition(string: *mut PyObject, separator: *mut PyObject) -> PyResult {
+    partition(string, separator, Direction::Forward)
+}
+
+pub(super) unsafe fn unicode_rpartition(string: *mut PyObject, separator: *mut PyObject) -> PyResult {
+    partition(string, separator, Direction::Backward)
+}
+
+unsafe fn do_argstrip(string: *mut PyObject, side: Side, chars: Option<*mut PyObject>, method: &str) -> PyResult {
+    let text = ready_units(string)?;
+    let kept = match chars {
+        None => with_units!(text, |text| text::strip(text, side, is_blank)),
+        Some(chars) if PyUnicode_Check(chars) => {
+            let chars = ready_units(chars)?;
+            let is_listed = |ch| with_units!(chars, |chars| chars.iter().any(|unit| unit.code() == ch));
+            with_units!(text, |text| text::strip(text, side, |unit| is_listed(unit.code())))
+        }
+        Some(_) => return raise!(PyExc_TypeError, "{method} arg must be None or str"),
+    };
+    str_slice(string, kept)
+}
+
+pub(super) unsafe fn unicode_strip(string: *mut PyObject, chars: Option<*mut PyObject>) -> PyResult {
+    do_argstrip(string, Side::Both, chars, "strip")
+}
+
+pub(super) unsafe fn unicode_lstrip(string: *mut PyObject, chars: Option<*mut PyObject>) -> PyResult {
+    do_argstrip(string, Side::Left, chars, "lstrip")
+}
+
+pub(super) unsafe fn unicode_rstrip(string: *mut PyObject, chars: Option<*mut PyObject>) -> PyResult {
+    do_argstrip(string, Side::Right, chars, "rstrip")
+}
