@@ -35,6 +35,16 @@ pub fn compose(mantissa: u64, exponent: i64) -> f64 {
     f64::from_bits(((field << FRACTION_BITS) + rounded).min(f64::INFINITY.to_bits()))
 }
 
+/// C's `frexp`: a fraction from a half up to one, and a power of two. Zero, infinity and NaN stay as they are.
+pub fn frexp(value: f64) -> (f64, i64) {
+    if value == 0.0 || !value.is_finite() {
+        return (value, 0);
+    }
+    let (mantissa, exponent) = decompose(value);
+    let bits = i64::from(mantissa.ilog2()) + 1;
+    (compose(mantissa, -bits).copysign(value), exponent + bits)
+}
+
 /// The IEEE 754 half-precision bits nearest to `value`; `None` if a finite value overflows.
 pub fn to_half(value: f64) -> Option<u16> {
     const INFINITY: u16 = 0x7c00;

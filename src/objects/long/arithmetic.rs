@@ -1,0 +1,119 @@
+//! Sums, products and powers of ints (Objects/longobject.c). Every operand here is an int.
+
+use super::NewLong;
+use crate::algo::digits;
+use crate::python::*;
+
+pub(super) unsafe fn add_views(a: LongView, b: LongView) -> PyResult {
+    if a.negative == b.negative {
+        let mut sum = NewLong::new(a.digits.len().max(b.digits.len()) + 1)?;
+        digits::add(&mut sum, a.digits, b.digits);
+        return Ok(sum.finish(a.negative));
+    }
+    let (greater, lesser) = if digits::compare(a.digits, b.digits).is_lt() { (b, a) } else { (a, b) };
+    let mut difference = NewLong::new(greater.digits.len())?;
+    digits::subtract(&mut difference, greater.digits, lesser.digits);
+    Ok(difference.finish(greater.negative))
+}
+
+#[inline]
+pub unsafe fn long_add(a: *mut PyObject, b: *mut PyObject) -> PyResult {
+    match (word_value(a), word_value(b)) {
+        (Some(x), Some(y)) => long_from_i64(x + y).owned(),
+        _ => add_views(LongView::of(a), LongView::of(b)),
+    }
+}
+
+#[inline]
+pub unsafe fn long_sub(a: *mut PyObject, b: *mut PyObject) -> PyResult {
+    match (word_value(a), word_value(b)) {
+        (Some(x), Some(y)) => long_from_i64(x - y).owned(),
+        _ => add_views(LongView::of(a), LongView::of(b).negated()),
+    }
+}
+
+unsafe fn multiply_views(a: LongView, b: LongView) -> PyResult {
+    let mut product = NewLong::new(a.digits.len() + b.digits.len())?;
+    digits::multiply(&mut product, a.digits, b.digits)?;
+    Ok(product.finish(a.negative != b.negative))
+}
+
+#[inline]
+pub unsafe fn long_mul(a: *mut PyObject, b: *mut PyObject) -> PyResult {
+    match (word_value(a), word_value(b)) {
+        (Some(x), Some(y)) => long_from_i128(i128::from(x) * i128::from(y)),
+        _ => multiply_views(LongView::of(a), LongView::of(b)),
+    }
+}
+
+pub unsafe fn long_neg(long: *mut PyObject) -> PyResult {
+    match word_value(long) {
+        Some(value) => long_from_i64(-value).owned(),
+        None => LongView::of(long).negated().to_object(),
+    }
+}
+
+pub unsafe fn long_abs(long: *mut PyObject) -> PyResult {
+    if Py_SIZE(long) < 0 { long_neg(long) } else { long_long(long) }
+}
+
+/// `base ** exponent` for an exponent that is not negative.
+pub(super) unsafe fn whole_power(base: *mut PyObject, exponent: *mut PyObject) -> PyResult {
+    if let Some(power) = word_value(base).zip(long_value(exponent)).and_then(|(x, y)| x.checked_pow(y)) {
+        return long_from_i64(power).owned();
+    }
+    let Some(lowest_digit) = LongView::of(exponent).digits.first() else { return long_from_i64(1).owned() };
+    let base = LongView::of(base);
+    let negative = base.negative && lowest_digit & 1 == 1;
+    let bits = digits::bit_length(base.digits);
+    if bits <= 1 {
+        return LongView { negative, ..base }.to_object();
+    }
+    let fits = |count: &usize| count.checked_mul(bits).is_some();
+    let Some(count) = long_value::<usize>(exponent).filter(fits) else { return no_memory() };
+    if digits::trailing_zeros(base.digits) == bits - 1 {
+        return super::bitwise::shift_view_left(LongView { negative, digits: &[1] }, (bits - 1) * count);
+    }
+    LongView { negative, digits: &digits::power(base.digits, count as u64)? }.to_object()
+}
+
+unsafe fn modular_power(base: *mut PyObject, exponent: *mut PyObject, modulus: *mut PyObject) -> PyResult {
+    if Py_SIZE(exponent) < 0 {
+        return raise!(PyExc_ValueError, "pow() 2nd argument cannot be negative when 3rd argument specified");
+    } else if Py_SIZE(modulus) == 0 {
+        return raise!(PyExc_ValueError, "pow() 3rd argument cannot be 0");
+    }
+    let (size, exponent) = (long_abs(modulus)?, LongView::of(exponent).digits);
+    let base = long_mod(base, *size)?;
+    let power = match (long_value::<u64>(*base), long_value::<u64>(*size)) {
+        (_, Some(1)) => base,
+        (Some(base), Some(size)) => digits::power_modulo_word(base, exponent, size).into_py()?,
+        _ => {
+            let power = digits::power_modulo(LongView::of(*base).digits, exponent, LongView::of(*size).digits)?;
+            LongView { negative: false, digits: &power }.to_object()?
+        }
+    };
+    if Py_SIZE(modulus) < 0 { long_mod(*power, modulus) } else { Ok(power) }
+}
+
+pub(super) unsafe fn long_pow(base: *mut PyObject, exponent: *mut PyObject, modulus: *mut PyObject) -> PyResult {
+    if !PyLong_Check(base) || !PyLong_Check(exponent) || !(modulus == Py_None() || PyLong_Check(modulus)) {
+        Ok(Owned::not_implemented())
+    } else if modulus != Py_None() {
+        modular_power(base, exponent, modulus)
+    } else if Py_SIZE(exponent) < 0 {
+        float_pow(base, exponent, modulus)
+    } else {
+        whole_power(base, exponent)
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyLong_GCD(a: *mut PyObject, b: *mut PyObject) -> *mut PyObject {
+    c_result(|| {
+        if let (Some(x), Some(y)) = (word_value(a), word_value(b)) {
+            return digits::gcd_words(x.unsigned_abs(), y.unsigned_abs()).into_py();
+        }
+        LongView { negative: false, digits: &digits::gcd(LongView::of(a).digits, LongView::of(b).digits)? }.to_object()
+    })
+}

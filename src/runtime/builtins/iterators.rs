@@ -1,0 +1,179 @@
+//! `filter`, `map` and `zip` (Python/bltinmodule.c).
+
+use crate::python::*;
+
+/// The layout of `filter`, whose `source` is an iterator, and of `map`, whose `source` is a tuple of them.
+#[repr(C)]
+struct FunctionIterator {
+    ob_base: PyObject,
+    function: *mut PyObject,
+    source: *mut PyObject,
+}
+
+#[repr(C)]
+struct ZipObject {
+    ob_base: PyObject,
+    tuplesize: Py_ssize_t,
+    iterators: *mut PyObject,
+    /// Filled again for each item, whenever nobody else still holds it.
+    result: *mut PyObject,
+}
+
+/// The next item. At the end this is `Err` too, with or without a `StopIteration`, which passes through unchanged.
+#[inline(always)]
+pub(super) unsafe fn step(iterator: *mut PyObject) -> PyResult {
+    check_native_stack(c" while iterating")?;
+    (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
+}
+
+/// A tuple of what `make` gives for each of `inputs`.
+#[inline(always)]
+unsafe fn tuple_of_each(inputs: &[*mut PyObject], make: impl Fn(usize, *mut PyObject) -> PyResult) -> PyResult {
+    let tuple = PyTuple_New(inputs.len() as Py_ssize_t).owned()?;
+    for (index, &input) in inputs.iter().enumerate() {
+        PyTuple_SET_ITEM(*tuple, index as Py_ssize_t, make(index, input)?.into_raw());
+    }
+    Ok(tuple)
+}
+
+/// These iterators can be stacked to any depth, so they die through the trashcan.
+unsafe fn release<T>(iterator: *mut T, fields: [*mut PyObject; 2]) {
+    PyObject_GC_UnTrack(iterator.cast());
+    trashcan(iterator, || {
+        fields.into_iter().for_each(|field| Py_XDECREF(field));
+        free_instance(iterator);
+    });
+}
+
+unsafe fn new_function_iterator(ty: *mut PyTypeObject, function: *mut PyObject, source: Owned) -> PyResult {
+    let instance = new_instance(ty)?;
+    let iterator = instance.cast::<FunctionIterator>();
+    ((*iterator).function, (*iterator).source) = (Py_NewRef(function), source.into_raw());
+    Ok(instance)
+}
+
+const FUNCTION_ITERATOR: PyTypeObject = PyTypeObject {
+    tp_dealloc: destructor!(|this: *mut FunctionIterator| release(this, [(*this).function, (*this).source])),
+    tp_traverse: traverse_fields!(FunctionIterator: source, function),
+    tp_basicsize: size_of::<FunctionIterator>() as Py_ssize_t,
+    ..ITERATOR
+};
+
+const ITERATOR: PyTypeObject = PyTypeObject {
+    tp_getattro: Some(PyObject_GenericGetAttr),
+    tp_flags: type_flags!(HAVE_GC | BASETYPE),
+    tp_iter: Some(PyObject_SelfIter),
+    tp_alloc: Some(PyType_GenericAlloc),
+    tp_free: Some(PyObject_GC_Del),
+    ..PyTypeObject::new::<PyObject>(c"")
+};
+
+unsafe fn filter_new(ty: *mut PyTypeObject, function: *mut PyObject, iterable: *mut PyObject) -> PyResult {
+    new_function_iterator(ty, function, iterate(iterable)?.0)
+}
+
+unsafe fn filter_next(filter: *mut FunctionIterator) -> PyResult {
+    let FunctionIterator { function, source, .. } = *filter;
+    let by_own_truth = function == Py_None() || function == (&raw mut PyBool_Type).cast();
+    loop {
+        let item = step(source)?;
+        if if by_own_truth { is_true(*item)? } else { is_true(*call(function, &[*item])?)? } {
+            return Ok(item);
+        }
+    }
+}
+
+unsafe fn filter_reduce(filter: *mut FunctionIterator) -> PyResult {
+    (Py_TYPE(filter), ((*filter).function, (*filter).source)).into_py()
+}
+
+#[unsafe(no_mangle)]
+pub static mut PyFilter_Type: PyTypeObject = PyTypeObject {
+    tp_name: c"filter".as_ptr(),
+    tp_doc: c"filter(function, iterable)\n\nThe items that function finds true, or that are true if it is None."
+        .as_ptr(),
+    tp_iternext: iternextfunc!(filter_next),
+    tp_methods: methods![filter_reduce: "__reduce__()", "Return the state, for pickling.";],
+    tp_new: newfunc!(filter_new: "filter(function, iterable, /)", exact PyFilter_Type),
+    ..FUNCTION_ITERATOR
+};
+
+unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
+    let Some((function, iterables @ [_, ..])) = args.split_first() else {
+        return raise!(PyExc_TypeError, "map() must have at least two arguments.");
+    };
+    new_function_iterator(ty, *function, tuple_of_each(iterables, |_, iterable| PyObject_GetIter(iterable).owned())?)
+}
+
+unsafe fn map_next(map: *mut FunctionIterator) -> PyResult {
+    let function = (*map).function;
+    match *tuple_items((*map).source) {
+        [only] => call(function, &[*step(only)?]),
+        [first, second] => call(function, &[*step(first)?, *step(second)?]),
+        ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |_, iterator| step(iterator))?)),
+    }
+}
+
+unsafe fn map_reduce(map: *mut FunctionIterator) -> PyResult {
+    (Py_TYPE(map), new_tuple(&[&[(*map).function], tuple_items((*map).source)].concat())).into_py()
+}
+
+#[unsafe(no_mangle)]
+pub static mut PyMap_Type: PyTypeObject = PyTypeObject {
+    tp_name: c"map".as_ptr(),
+    tp_doc: c"map(function, *iterables)\n\nThe results of calling function with an item from each iterable.".as_ptr(),
+    tp_iternext: iternextfunc!(map_next),
+    tp_methods: methods![map_reduce: "__reduce__()", "Return the state, for pickling.";],
+    tp_new: newfunc!(map_new: "map(*args)", exact PyMap_Type),
+    ..FUNCTION_ITERATOR
+};
+
+unsafe fn zip_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyResult {
+    let iterators = tuple_of_each(iterables, |index, iterable| {
+        PyObject_GetIter(iterable).owned().or_else(|_| {
+            swallow(PyExc_TypeError)?;
+            raise!(PyExc_TypeError, "zip argument #{} must support iteration", index + 1)
+        })
+    })?;
+    let result = tuple_of_each(iterables, |_, _| Ok(Owned::none()))?;
+    let instance = new_instance(ty)?;
+    let zip = instance.cast::<ZipObject>();
+    (*zip).tuplesize = iterables.len() as Py_ssize_t;
+    ((*zip).iterators, (*zip).result) = (iterators.into_raw(), result.into_raw());
+    Ok(instance)
+}
+
+unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
+    let iterators = tuple_items((*zip).iterators);
+    if iterators.is_empty() {
+        return Ok(None);
+    } else if Py_REFCNT((*zip).result) > 1 {
+        return tuple_of_each(iterators, |_, iterator| step(iterator)).map(Some);
+    }
+    let result = Owned::new_ref((*zip).result);
+    for (index, &iterator) in iterators.iter().enumerate() {
+        Py_SETREF(_PyTuple_ITEMS(*result).add(index), step(iterator)?.into_raw());
+    }
+    // The collector may have stopped tracking the tuple because of what it held before.
+    if !_PyObject_GC_IS_TRACKED(*result) {
+        _PyObject_GC_TRACK(*result);
+    }
+    Ok(Some(result))
+}
+
+unsafe fn zip_reduce(zip: *mut ZipObject) -> PyResult {
+    (Py_TYPE(zip), (*zip).iterators).into_py()
+}
+
+#[unsafe(no_mangle)]
+pub static mut PyZip_Type: PyTypeObject = PyTypeObject {
+    tp_name: c"zip".as_ptr(),
+    tp_basicsize: size_of::<ZipObject>() as Py_ssize_t,
+    tp_dealloc: destructor!(|zip: *mut ZipObject| release(zip, [(*zip).iterators, (*zip).result])),
+    tp_doc: c"zip(*iterables)\n\nTuples of an item from each iterable, until the shortest ends.".as_ptr(),
+    tp_traverse: traverse_fields!(ZipObject: iterators, result),
+    tp_iternext: iternextfunc!(zip_next),
+    tp_methods: methods![zip_reduce: "__reduce__()", "Return the state, for pickling.";],
+    tp_new: newfunc!(zip_new: "zip(*iterables)", exact PyZip_Type),
+    ..ITERATOR
+};

@@ -1,0 +1,217 @@
+//! The built-ins that step through an iterable (Python/bltinmodule.c).
+
+use crate::python::*;
+
+pub(super) unsafe fn builtin_iter(
+    _: *mut PyObject,
+    source: *mut PyObject,
+    sentinel: Option<*mut PyObject>,
+) -> *mut PyObject {
+    match sentinel {
+        None => PyObject_GetIter(source),
+        Some(_) if PyCallable_Check(source) == 0 => raise!(PyExc_TypeError, "iter(v, w): v must be callable"),
+        Some(sentinel) => PyCallIter_New(source, sentinel),
+    }
+}
+
+pub(super) unsafe fn builtin_next(
+    _: *mut PyObject,
+    iterator: *mut PyObject,
+    default: Option<*mut PyObject>,
+) -> PyResult {
+    if !PyIter_Check(iterator) {
+        return raise!(PyExc_TypeError, "'{:.200}' object is not an iterator", type_name(iterator));
+    }
+    if let Some(default) = default {
+        return Ok(next_item(iterator)?.unwrap_or_else(|| Owned::new_ref(default)));
+    }
+    // The iterator's own StopIteration may carry a value, so it is kept.
+    let item = super::iterators::step(iterator);
+    if item.is_err() && !error_occurred() {
+        PyErr_SetNone(PyExc_StopIteration);
+    }
+    item
+}
+
+unsafe fn has_item_that_is(truth: bool, iterable: *mut PyObject) -> PyResult<bool> {
+    for item in iterate(iterable)? {
+        if is_true(*item?)? == truth {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub(super) unsafe fn builtin_all(_: *mut PyObject, iterable: *mut PyObject) -> PyResult<bool> {
+    Ok(!has_item_that_is(false, iterable)?)
+}
+
+pub(super) unsafe fn builtin_any(_: *mut PyObject, iterable: *mut PyObject) -> PyResult<bool> {
+    has_item_that_is(true, iterable)
+}
+
+/// Lends the items of any iterable to `visit`, reading a plain list or tuple in place.
+#[inline(always)]
+unsafe fn for_each_item(iterable: *mut PyObject, mut visit: impl FnMut(Owned) -> PyResult<()>) -> PyResult<()> {
+    let in_place = PyList_CheckExact(iterable) || PyTuple_CheckExact(iterable);
+    let iterator = if in_place { None } else { Some(iterate(iterable)?.0) };
+    for index in 0.. {
+        let item = match &iterator {
+            Some(iterator) => next_item(**iterator)?,
+            None => fast_items(iterable).get(index).map(|&item| Owned::new_ref(item)),
+        };
+        let Some(item) = item else { break };
+        visit(item)?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+unsafe fn beats(candidate: *mut PyObject, best: *mut PyObject, op: c_int) -> PyResult<bool> {
+    if PyLong_CheckExact(candidate) && PyLong_CheckExact(best) {
+        Ok(compare_values(long_compare(candidate, best) as i8, 0, op))
+    } else if PyFloat_CheckExact(candidate) && PyFloat_CheckExact(best) {
+        Ok(compare_values(PyFloat_AS_DOUBLE(candidate), PyFloat_AS_DOUBLE(best), op))
+    } else {
+        PyObject_RichCompareBool(candidate, best, op).truth()
+    }
+}
+
+type Optional = Option<*mut PyObject>;
+
+#[inline(always)]
+unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: c_int) -> PyResult {
+    let name = if op == Py_LT { "min" } else { "max" };
+    if let (&[first, second], None, None) = (args, key, default) {
+        return Ok(Owned::new_ref(if beats(second, first, op)? { second } else { first }));
+    }
+    let mut best = None::<(Owned, Owned)>;
+    let mut consider = |item: Owned| {
+        let rank = key.map_or_else(|| Ok(item.clone()), |key| call(key, &[*item]))?;
+        if best.as_ref().map_or(Ok(true), |(best_rank, _)| beats(*rank, **best_rank, op))? {
+            best = Some((rank, item));
+        }
+        Ok(())
+    };
+    match *args {
+        [] => return raise!(PyExc_TypeError, "{name} expected 1 arguments, got 0"),
+        [iterable] => for_each_item(iterable, consider)?,
+        _ if default.is_some() => {
+            return raise!(PyExc_TypeError, "Cannot specify a default for {name}() with multiple positional arguments");
+        }
+        _ => args.iter().try_for_each(|&item| consider(Owned::new_ref(item)))?,
+    }
+    let winner = best.map(|(_, item)| item).or_else(|| default.map(|default| Owned::new_ref(default)));
+    winner.ok_or_else(|| raise!(PyExc_ValueError, "{name}() arg is an empty sequence"))
+}
+
+pub(super) unsafe fn builtin_min(
+    _: *mut PyObject,
+    args: &[*mut PyObject],
+    key: Optional,
+    default: Optional,
+) -> PyResult {
+    min_max(args, key, default, Py_LT)
+}
+
+pub(super) unsafe fn builtin_max(
+    _: *mut PyObject,
+    args: &[*mut PyObject],
+    key: Optional,
+    default: Optional,
+) -> PyResult {
+    min_max(args, key, default, Py_GT)
+}
+
+/// A running sum, kept out of the heap while it is a plain number.
+enum Total {
+    Int(i128),
+    Float(f64),
+    Object(Owned),
+}
+
+impl Total {
+    unsafe fn of(object: Owned) -> Self {
+        match plain_int(*object) {
+            Some(value) => Total::Int(value.into()),
+            None if PyFloat_CheckExact(*object) => Total::Float(PyFloat_AS_DOUBLE(*object)),
+            None => Total::Object(object),
+        }
+    }
+
+    unsafe fn to_object(&self) -> PyResult {
+        match self {
+            Total::Int(total) => long_from_i128(*total),
+            Total::Float(total) => total.into_py(),
+            Total::Object(total) => Ok(total.clone()),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add(&mut self, item: *mut PyObject) -> PyResult<()> {
+        match (&mut *self, plain_int(item)) {
+            // It would take 2**67 items to overflow.
+            (Total::Int(total), Some(value)) => *total += i128::from(value),
+            (Total::Float(total), Some(value)) => *total += value as f64,
+            (Total::Float(total), None) if PyFloat_CheckExact(item) => *total += PyFloat_AS_DOUBLE(item),
+            (Total::Object(total), _) => *self = Total::of(PyNumber_Add(**total, item).owned()?),
+            _ => *self = Total::of(PyNumber_Add(*self.to_object()?, item).owned()?),
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+unsafe fn plain_int(object: *mut PyObject) -> Option<i64> {
+    if PyLong_CheckExact(object) || PyBool_Check(object) { word_value(object) } else { None }
+}
+
+pub(super) unsafe fn builtin_sum(_: *mut PyObject, iterable: *mut PyObject, start: Optional) -> PyResult {
+    let mut total = match start {
+        None => Total::Int(0),
+        Some(start) => {
+            for (refused, what, empty) in [
+                (PyUnicode_Check(start), "strings", "''"),
+                (PyBytes_Check(start), "bytes", "b''"),
+                (PyByteArray_Check(start), "bytearray", "b''"),
+            ] {
+                if refused {
+                    iterate(iterable)?;
+                    return raise!(PyExc_TypeError, "sum() can't sum {what} [use {empty}.join(seq) instead]");
+                }
+            }
+            Total::Object(Owned::new_ref(start))
+        }
+    };
+    for_each_item(iterable, |item| total.add(*item))?;
+    total.to_object()
+}
+
+/// Its keywords go to `list.sort` unread, so that is what complains about them.
+unsafe extern "C" fn builtin_sorted(
+    _: *mut PyObject,
+    args: *const *mut PyObject,
+    count: Py_ssize_t,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    if count != 1 {
+        return raise!(PyExc_TypeError, "sorted expected 1 arguments, got {count}");
+    }
+    c_result(|| {
+        let list = PySequence_List(*args).owned()?;
+        if keywords.is_null() {
+            PyList_Sort(*list).check()?;
+        } else {
+            _PyObject_FastCallKeywords(*getattr(*list, id!("sort"))?, args.add(1), 0, keywords).owned()?;
+        }
+        Ok(list)
+    })
+}
+
+pub(super) const SORTED: PyMethodDef = PyMethodDef {
+    ml_name: c"sorted".as_ptr(),
+    ml_meth: PyMethodPointer { fast_with_keywords: builtin_sorted },
+    ml_flags: MethodFlags::FASTCALL.union(MethodFlags::KEYWORDS),
+    ml_doc: c"sorted($module, iterable, /, *, key=None, reverse=False)\n--\n\nReturn a new list in rising order."
+        .as_ptr(),
+};
