@@ -67,15 +67,10 @@ fn sin_pi(x: f64) -> f64 {
     }
 }
 
-/// Whether the gamma function has a pole at `x`.
-pub fn is_gamma_pole(x: f64) -> bool {
-    x <= 0.0 && x.fract() == 0.0
-}
-
 /// The gamma function; NaN at its poles and at minus infinity.
 pub fn gamma(x: f64) -> f64 {
     let size = x.abs();
-    if x.is_nan() || x == f64::NEG_INFINITY || is_gamma_pole(x) {
+    if x.is_nan() || x == f64::NEG_INFINITY || (x <= 0.0 && x.fract() == 0.0) {
         return f64::NAN;
     } else if x.fract() == 0.0 && x <= 23.0 {
         return (2..x as u32).map(f64::from).product();

@@ -6,22 +6,9 @@ use crate::python::*;
 macro_rules! info_record {
     ($name:literal, $doc:literal, $($field:literal = $value:expr, $about:literal;)*) => {{
         static mut TYPE: PyTypeObject = PyTypeObject::ZEROED;
-        let mut description = PyStructSequence_Desc {
-            name: c_text!($name),
-            doc: c_text!($doc),
-            fields: terminated_table!(PyStructSequence_Field:
-                $(PyStructSequence_Field { name: c_text!($field), doc: c_text!($about) }),*),
-            n_in_sequence: [$($field),*].len() as c_int,
-        };
         c_result(|| {
-            if TYPE.tp_name.is_null() {
-                PyStructSequence_InitType2(&raw mut TYPE, &mut description).check()?;
-            }
-            let record = PyStructSequence_New(&raw mut TYPE).owned()?;
-            for (index, value) in (0..).zip([$($value.into_py()?),*]) {
-                PyTuple_SET_ITEM(*record, index, value.into_raw());
-            }
-            Ok(record)
+            ready_record_type!(TYPE, $name, $doc, [$($field),*].len(); $($field $about),*)?;
+            record_from(&raw mut TYPE, [$($value.into_py()),*])
         })
     }};
 }

@@ -15,3 +15,5 @@ mod strtod;
 pub use strtod::*;
 mod time;
 pub use time::*;
+mod signals;
+pub use signals::*;

@@ -8,6 +8,8 @@ mod tables;
 mod clinic;
 #[macro_use]
 mod views;
+#[macro_use]
+mod records;
 
 mod converters;
 mod guards;
@@ -23,6 +25,7 @@ pub use converters::*;
 pub use guards::*;
 pub use message::*;
 pub use owned::*;
+pub use records::*;
 pub use shorthand::*;
 pub use signature::*;
 pub use slices::*;

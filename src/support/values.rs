@@ -121,6 +121,16 @@ pub unsafe fn tuple_of<const N: usize>(items: [Owned; N]) -> PyResult {
     Ok(tuple)
 }
 
+/// A tuple of what `make`, which may run Python code, gives for each of `inputs`.
+#[inline(always)]
+pub unsafe fn tuple_of_each(inputs: &[*mut PyObject], mut make: impl FnMut(*mut PyObject) -> PyResult) -> PyResult {
+    let tuple = PyTuple_New(inputs.len() as Py_ssize_t).owned()?;
+    for (index, &input) in (0..).zip(inputs) {
+        PyTuple_SET_ITEM(*tuple, index, make(input)?.into_raw());
+    }
+    Ok(tuple)
+}
+
 #[inline]
 pub unsafe fn new_str(string: &str) -> PyResult {
     PyUnicode_FromStringAndSize(string.as_ptr().cast(), string.len() as Py_ssize_t).owned()

@@ -26,16 +26,6 @@ pub(super) unsafe fn step(iterator: *mut PyObject) -> PyResult {
     (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
 }
 
-/// A tuple of what `make` gives for each of `inputs`.
-#[inline(always)]
-unsafe fn tuple_of_each(inputs: &[*mut PyObject], make: impl Fn(usize, *mut PyObject) -> PyResult) -> PyResult {
-    let tuple = PyTuple_New(inputs.len() as Py_ssize_t).owned()?;
-    for (index, &input) in inputs.iter().enumerate() {
-        PyTuple_SET_ITEM(*tuple, index as Py_ssize_t, make(index, input)?.into_raw());
-    }
-    Ok(tuple)
-}
-
 /// These iterators can be stacked to any depth, so they die through the trashcan.
 unsafe fn release<T>(iterator: *mut T, fields: [*mut PyObject; 2]) {
     PyObject_GC_UnTrack(iterator.cast());
@@ -102,7 +92,7 @@ unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
     let Some((function, iterables @ [_, ..])) = args.split_first() else {
         return raise!(PyExc_TypeError, "map() must have at least two arguments.");
     };
-    new_function_iterator(ty, *function, tuple_of_each(iterables, |_, iterable| PyObject_GetIter(iterable).owned())?)
+    new_function_iterator(ty, *function, tuple_of_each(iterables, |iterable| PyObject_GetIter(iterable).owned())?)
 }
 
 unsafe fn map_next(map: *mut FunctionIterator) -> PyResult {
@@ -110,7 +100,7 @@ unsafe fn map_next(map: *mut FunctionIterator) -> PyResult {
     match *tuple_items((*map).source) {
         [only] => call(function, &[*step(only)?]),
         [first, second] => call(function, &[*step(first)?, *step(second)?]),
-        ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |_, iterator| step(iterator))?)),
+        ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |iterator| step(iterator))?)),
     }
 }
 
@@ -129,13 +119,15 @@ pub static mut PyMap_Type: PyTypeObject = PyTypeObject {
 };
 
 unsafe fn zip_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyResult {
-    let iterators = tuple_of_each(iterables, |index, iterable| {
+    let mut position = 0;
+    let iterators = tuple_of_each(iterables, |iterable| {
+        position += 1;
         PyObject_GetIter(iterable).owned().or_else(|_| {
             swallow(PyExc_TypeError)?;
-            raise!(PyExc_TypeError, "zip argument #{} must support iteration", index + 1)
+            raise!(PyExc_TypeError, "zip argument #{position} must support iteration")
         })
     })?;
-    let result = tuple_of_each(iterables, |_, _| Ok(Owned::none()))?;
+    let result = tuple_of_each(iterables, |_| Ok(Owned::none()))?;
     let instance = new_instance(ty)?;
     let zip = instance.cast::<ZipObject>();
     (*zip).tuplesize = iterables.len() as Py_ssize_t;
@@ -148,7 +140,7 @@ unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
     if iterators.is_empty() {
         return Ok(None);
     } else if Py_REFCNT((*zip).result) > 1 {
-        return tuple_of_each(iterators, |_, iterator| step(iterator)).map(Some);
+        return tuple_of_each(iterators, |iterator| step(iterator)).map(Some);
     }
     let result = Owned::new_ref((*zip).result);
     for (index, &iterator) in iterators.iter().enumerate() {

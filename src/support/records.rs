@@ -1,0 +1,27 @@
+//! Static struct sequence types, such as `time.struct_time`.
+
+use crate::python::*;
+
+/// Readies a zeroed static type, once: `ready_record_type!(TYPE, "module.name", "doc", visible: "field" "doc", ...)`.
+/// Only the first `visible` fields are items of the tuple.
+macro_rules! ready_record_type {
+    ($ty:ident, $name:literal, $doc:literal, $visible:expr; $($field:literal $about:literal),* $(,)?) => {{
+        let mut description = PyStructSequence_Desc {
+            name: c_text!($name),
+            doc: c_text!($doc),
+            fields: terminated_table!(PyStructSequence_Field:
+                $(PyStructSequence_Field { name: c_text!($field), doc: c_text!($about) }),*),
+            n_in_sequence: $visible as c_int,
+        };
+        if $ty.tp_name.is_null() { PyStructSequence_InitType2(&raw mut $ty, &mut description).status() } else { Ok(()) }
+    }};
+}
+
+/// An instance with a value for every field.
+pub unsafe fn record_from(ty: *mut PyTypeObject, values: impl IntoIterator<Item = PyResult>) -> PyResult {
+    let record = PyStructSequence_New(ty).owned()?;
+    for (index, value) in (0..).zip(values) {
+        PyTuple_SET_ITEM(*record, index, value?.into_raw());
+    }
+    Ok(record)
+}
