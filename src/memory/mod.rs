@@ -1,5 +1,15 @@
 //! The allocator and the cycle collector (Objects/obmalloc.c, Modules/gcmodule.c).
 
+mod arenas;
+mod debug_hooks;
+mod domains;
 mod free_list;
+pub mod gc;
+mod pools;
+mod statistics;
 
+pub use debug_hooks::*;
+pub use domains::*;
 pub use free_list::*;
+pub use gc::api::*;
+pub use statistics::*;

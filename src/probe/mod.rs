@@ -88,6 +88,12 @@ static mut OBSERVER: Option<unsafe fn(&Event)> = None;
 pub unsafe fn set_observer(observer: Option<unsafe fn(&Event)>) {
     OBSERVER = observer;
     STATE = if observer.is_some() { State::On } else { State::Off };
+    Attention::OBSERVED.set(observer.is_some());
+    choose_allocation_route();
+}
+
+pub unsafe fn is_observed() -> bool {
+    OBSERVER.is_some()
 }
 
 #[inline(always)]
@@ -101,7 +107,7 @@ pub unsafe fn report(event: &Event) {
     if let Some(observer) = OBSERVER {
         STATE = State::Off;
         observer(event);
-        set_observer(OBSERVER);
+        STATE = if is_observed() { State::On } else { State::Off };
     }
 }
 

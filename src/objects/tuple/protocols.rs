@@ -37,8 +37,7 @@ unsafe fn tuplehash(tuple: *mut PyObject) -> PyResult<Py_hash_t> {
         hash = (hash ^ PyObject_Hash(item).or_raised()? as usize).wrapping_mul(multiplier);
         multiplier = multiplier.wrapping_add(82_520 + 2 * remaining);
     }
-    let hash = hash.wrapping_add(97_531) as Py_hash_t;
-    Ok(if hash == -1 { -2 } else { hash })
+    Ok(valid_hash(hash.wrapping_add(97_531) as Py_hash_t))
 }
 
 unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {

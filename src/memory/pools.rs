@@ -1,0 +1,186 @@
+//! The small-object allocator (Objects/obmalloc.c). Each pool holds blocks of one size:
+//!
+//! ```text
+//! | Pool | block | block | block | ... not yet cut ... |
+//!    free --^  \_____________^
+//! ```
+
+use super::arenas::{address_in_range, return_pool, take_pool};
+use crate::python::*;
+
+pub(super) const POOL_SIZE: usize = 16 << 10;
+pub(super) const ALIGNMENT: usize = 16;
+pub(super) const SMALL_REQUEST_THRESHOLD: usize = 512;
+pub(super) const SIZE_CLASSES: usize = SMALL_REQUEST_THRESHOLD / ALIGNMENT;
+/// Blocks are cut a page at a time, so that a young pool touches little memory.
+const CUT_SIZE: usize = 4096;
+/// Set in `used` while a pool is full and off its list, so that one test finds both a full and an emptied pool.
+const FULL: i32 = i32::MIN;
+
+struct Block {
+    next: *mut Block,
+}
+
+#[repr(C, align(16))]
+pub(super) struct Pool {
+    free: *mut Block,
+    used: i32,
+    pub(super) block_size: u32,
+    next: *mut Pool,
+    previous: *mut Pool,
+    uncut_offset: u32,
+    arena: u32,
+}
+
+/// Ends every list, so that allocation needs no test for NULL.
+static mut NO_POOL: Pool =
+    Pool { free: null_mut(), used: 0, block_size: 0, next: null_mut(), previous: null_mut(), uncut_offset: 0, arena: 0 };
+
+/// For each size, the pools that have room. The first is allocated from.
+static mut POOLS: [*mut Pool; SIZE_CLASSES] = [&raw mut NO_POOL; SIZE_CLASSES];
+pub(super) static mut LARGE_BLOCKS: Py_ssize_t = 0;
+
+impl Pool {
+    pub(super) fn blocks_in_use(&self) -> usize {
+        (self.used & !FULL) as usize
+    }
+}
+
+#[inline(always)]
+fn pool_of(block: *mut c_void) -> *mut Pool {
+    block.map_addr(|address| address & !(POOL_SIZE - 1)).cast()
+}
+
+unsafe fn list_of(pool: *mut Pool) -> *mut *mut Pool {
+    &raw mut POOLS[(*pool).block_size as usize / ALIGNMENT - 1]
+}
+
+unsafe fn push_front(pool: *mut Pool) {
+    let first = list_of(pool).replace(pool);
+    (*pool).next = first;
+    (*pool).previous = null_mut();
+    (*first).previous = pool;
+}
+
+unsafe fn unlink(pool: *mut Pool) {
+    let Pool { next, previous, .. } = *pool;
+    (*next).previous = previous;
+    *(if previous.is_null() { list_of(pool) } else { &raw mut (*previous).next }) = next;
+}
+
+/// A block if one is ready, else NULL. It calls nothing.
+#[inline(always)]
+pub(super) unsafe fn take_ready_block(size: usize) -> *mut c_void {
+    let Some(&pool) = POOLS.get(size.wrapping_sub(1) / ALIGNMENT) else { return null_mut() };
+    let block = (*pool).free;
+    if !block.is_null() {
+        (*pool).free = (*block).next;
+        (*pool).used += 1;
+    }
+    block.cast()
+}
+
+/// Chains some more of the pool's untouched memory into its free list, if it has any left.
+unsafe fn cut_blocks(pool: *mut Pool) -> bool {
+    let (size, start) = ((*pool).block_size as usize, (*pool).uncut_offset as usize);
+    let count = CUT_SIZE.min(POOL_SIZE - start) / size;
+    for index in (0..count).rev() {
+        let block = pool.byte_add(start + index * size).cast::<Block>();
+        (*block).next = (*pool).free;
+        (*pool).free = block;
+    }
+    (*pool).uncut_offset += (count * size) as u32;
+    count > 0
+}
+
+#[inline(never)]
+pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *mut c_void {
+    if size == 0 || size > SMALL_REQUEST_THRESHOLD {
+        return counted_as_large(PyMem_RawMalloc(size));
+    }
+    loop {
+        let pool = POOLS[(size - 1) / ALIGNMENT];
+        if pool == &raw mut NO_POOL {
+            let Some((pool, arena)) = take_pool() else { return null_mut() };
+            let (block_size, uncut_offset) = (size.next_multiple_of(ALIGNMENT) as u32, size_of::<Pool>() as u32);
+            pool.write(Pool { block_size, uncut_offset, arena, ..NO_POOL });
+            push_front(pool);
+        } else if !(*pool).free.is_null() || cut_blocks(pool) {
+            return take_ready_block(size);
+        } else {
+            unlink(pool);
+            (*pool).used |= FULL;
+        }
+    }
+}
+
+unsafe fn counted_as_large(block: *mut c_void) -> *mut c_void {
+    LARGE_BLOCKS += Py_ssize_t::from(!block.is_null());
+    block
+}
+
+pub(super) unsafe extern "C" fn pymalloc_calloc(context: *mut c_void, count: usize, item_size: usize) -> *mut c_void {
+    let size = count * item_size;
+    if size > SMALL_REQUEST_THRESHOLD {
+        return counted_as_large(PyMem_RawCalloc(count, item_size));
+    }
+    let block = pymalloc_alloc(context, size);
+    if !block.is_null() {
+        block.write_bytes(0, size);
+    }
+    block
+}
+
+#[inline(always)]
+pub(super) unsafe extern "C" fn pymalloc_free(_: *mut c_void, block: *mut c_void) {
+    if !address_in_range(block) {
+        return free_large(block);
+    }
+    let pool = pool_of(block);
+    (*block.cast::<Block>()).next = (*pool).free;
+    (*pool).free = block.cast();
+    (*pool).used -= 1;
+    if (*pool).used <= 0 {
+        pool_was_full_or_is_empty(pool);
+    }
+}
+
+#[inline(never)]
+unsafe fn free_large(block: *mut c_void) {
+    if !block.is_null() {
+        LARGE_BLOCKS -= 1;
+        PyMem_RawFree(block);
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn pool_was_full_or_is_empty(pool: *mut Pool) {
+    if (*pool).used < 0 {
+        (*pool).used &= !FULL;
+        push_front(pool);
+    } else if *list_of(pool) != pool {
+        unlink(pool);
+        return_pool(pool, (*pool).arena);
+    }
+}
+
+pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *mut c_void, size: usize) -> *mut c_void {
+    if block.is_null() {
+        return pymalloc_alloc(context, size);
+    }
+    if !address_in_range(block) {
+        return PyMem_RawRealloc(block, size);
+    }
+    let old_size = (*pool_of(block)).block_size as usize;
+    // Moving is worth it only if it saves a quarter.
+    if size <= old_size && (4 * size > 3 * old_size || size + ALIGNMENT > old_size) {
+        return block;
+    }
+    let moved = pymalloc_alloc(context, size);
+    if !moved.is_null() {
+        moved.copy_from_nonoverlapping(block, size.min(old_size));
+        pymalloc_free(context, block);
+    }
+    moved
+}

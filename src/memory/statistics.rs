@@ -1,0 +1,54 @@
+//! What the small-object allocator holds (Objects/obmalloc.c).
+
+use std::fmt::Write;
+
+use super::arenas::{ARENA_SIZE, ARENAS, Arena};
+use super::pools::{ALIGNMENT, LARGE_BLOCKS, POOL_SIZE, Pool, SIZE_CLASSES, SMALL_REQUEST_THRESHOLD};
+use crate::python::*;
+
+unsafe fn pools() -> impl Iterator<Item = &'static Pool> {
+    ARENAS.iter().flat_map(Arena::pools_in_use).map(|pool| &*pool)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _Py_GetAllocatedBlocks() -> Py_ssize_t {
+    pools().map(Pool::blocks_in_use).sum::<usize>() as Py_ssize_t + LARGE_BLOCKS
+}
+
+unsafe fn print(out: *mut libc::FILE, report: &str) {
+    libc::fwrite(report.as_ptr().cast(), 1, report.len(), out);
+}
+
+/// Returns 0, printing nothing, if the small-object allocator is not in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyObject_DebugMallocStats(out: *mut libc::FILE) -> c_int {
+    let arenas = ARENAS.iter().filter(|arena| arena.is_mapped()).count();
+    if arenas == 0 {
+        return 0;
+    }
+    let mut report = format!("Small block threshold = {SMALL_REQUEST_THRESHOLD}, in {SIZE_CLASSES} size classes.\n\n");
+    report += "class   size   num pools   blocks in use  avail blocks\n";
+    report += "-----   ----   ---------   -------------  ------------\n";
+    let mut allocated = 0;
+    for class in 0..SIZE_CLASSES {
+        let size = (class + 1) * ALIGNMENT;
+        let of_this_size = || pools().filter(|pool| pool.block_size as usize == size);
+        let (count, used) = (of_this_size().count(), of_this_size().map(Pool::blocks_in_use).sum::<usize>());
+        if count > 0 {
+            let available = count * ((POOL_SIZE - size_of::<Pool>()) / size) - used;
+            let _ = writeln!(report, "{class:5} {size:6} {count:11} {used:15} {available:13}");
+            allocated += used * size;
+        }
+    }
+    let _ = writeln!(report, "\n{:35}= {arenas:20}", "# arenas allocated current");
+    let _ = writeln!(report, "{:35}= {allocated:20}", "# bytes in allocated blocks");
+    let _ = writeln!(report, "{:35}= {:20}", "Total", arenas * ARENA_SIZE);
+    print(out, &report);
+    1
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyDebugAllocatorStats(out: *mut libc::FILE, name: *const c_char, count: c_int, size: usize) {
+    let blocks = format!("{count} {}s * {size} bytes each", CText(name));
+    print(out, &format!("{blocks:>48} = {:20}\n", count as usize * size));
+}
