@@ -9,6 +9,12 @@ fn main() {
         return;
     }
 
+    // Only an optimiser turns the evaluator's final calls into jumps.
+    println!("cargo::rustc-check-cfg=cfg(threaded_dispatch)");
+    if env::var("OPT_LEVEL").is_ok_and(|level| level != "0") && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+        println!("cargo::rustc-cfg=threaded_dispatch");
+    }
+
     // Only extensions call most of the trampolines, so the linker would drop them from a plain archive.
     println!("cargo::rerun-if-changed=src/runtime/variadic.c");
     cc::Build::new()

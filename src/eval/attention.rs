@@ -42,20 +42,23 @@ impl Attention {
     }
 
     #[inline]
-    pub fn set(self, raised: bool) {
-        if raised {
-            self.raise();
-        } else if self.is_raised() {
+    pub fn lower(self) {
+        if self.is_raised() {
             RAISED.fetch_and(!self.bits(), Ordering::SeqCst);
         }
+    }
+
+    #[inline]
+    pub fn raise_only_if(self, condition: bool) {
+        if condition { self.raise() } else { self.lower() }
     }
 }
 
 /// Brings the reasons that belong to one thread up to date for the thread that now runs.
 #[inline]
 pub unsafe fn attend_to_thread(thread: *mut PyThreadState) {
-    Attention::ASYNC_EXCEPTION.set(!(*thread).async_exc.is_null());
-    Attention::TRACING.set((*thread).c_tracefunc.is_some() || (*thread).c_profilefunc.is_some());
+    Attention::ASYNC_EXCEPTION.raise_only_if(!(*thread).async_exc.is_null());
+    Attention::TRACING.raise_only_if((*thread).c_tracefunc.is_some() || (*thread).c_profilefunc.is_some());
     if MAIN_HAS_WORK.load(Ordering::SeqCst) != 0 {
         Attention::PENDING_CALLS.raise();
     }
@@ -99,7 +102,7 @@ pub unsafe extern "C" fn Py_AddPendingCall(function: PendingFunction, argument: 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn Py_MakePendingCalls() -> c_int {
     static mut BUSY: bool = false;
-    Attention::PENDING_CALLS.set(false);
+    Attention::PENDING_CALLS.lower();
     if MAIN_THREAD != PyThread_get_thread_ident() || BUSY {
         return 0;
     }
@@ -107,7 +110,9 @@ pub unsafe extern "C" fn Py_MakePendingCalls() -> c_int {
     MAIN_HAS_WORK.store(0, Ordering::SeqCst);
     let next_call = || PENDING.lock().ok()?.pop_front();
     let failed = PyErr_CheckSignals() < 0
-        || std::iter::from_fn(next_call).take(MAX_PENDING_CALLS).any(|(function, argument)| function(argument as _) != 0);
+        || std::iter::from_fn(next_call)
+            .take(MAX_PENDING_CALLS)
+            .any(|(function, argument)| function(argument as _) != 0);
     BUSY = false;
     if failed || MAIN_HAS_WORK.load(Ordering::SeqCst) != 0 {
         _PyEval_SignalReceived();
@@ -123,7 +128,7 @@ pub(super) unsafe fn handle_interrupts() -> PyResult<()> {
     if Attention::DROP_GIL.is_raised() {
         allow_threads(|| ());
     }
-    Attention::ASYNC_EXCEPTION.set(false);
+    Attention::ASYNC_EXCEPTION.lower();
     match Owned::steal_or_none((&raw mut (*PyThreadState_GET()).async_exc).replace(null_mut())) {
         Some(exception) => {
             PyErr_SetNone(*exception);

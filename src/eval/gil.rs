@@ -61,7 +61,7 @@ unsafe fn take_gil() {
     if std::mem::take(&mut state.holder_awaits_switch) {
         GIL.switched.notify_all();
     }
-    Attention::DROP_GIL.set(false);
+    Attention::DROP_GIL.lower();
     drop(state);
     if from != to {
         guard_this_thread_stack();

@@ -77,9 +77,3 @@ pub unsafe fn medium_value<T>(op: *mut T) -> Option<i64> {
     // Every int has room for one digit, so a zero's may be read and multiplied away.
     ((size + 1) as usize <= 2).then(|| size as i64 * i64::from((*op.cast::<PyLongObject>()).ob_digit[0]))
 }
-
-/// -1 means an error, so it is nobody's hash.
-#[inline(always)]
-pub fn valid_hash(hash: Py_hash_t) -> Py_hash_t {
-    if hash == -1 { -2 } else { hash }
-}

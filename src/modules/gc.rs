@@ -66,7 +66,10 @@ unsafe fn gc_get_referrers(_: *mut PyObject, targets: &[*mut PyObject]) -> PyRes
     // `get_referrers(*objects)` passes a tuple's own items, and that tuple is no news to the caller.
     let is_argument_tuple = |op| PyTuple_CheckExact(op) && tuple_items(op).as_ptr() == targets.as_ptr();
     let context = (&raw const targets).cast_mut().cast();
-    tracked_objects(|op| !is_argument_tuple(op) && (*Py_TYPE(op)).tp_traverse.is_some_and(|traverse| traverse(op, is_target, context) != 0))
+    tracked_objects(|op| {
+        !is_argument_tuple(op)
+            && (*Py_TYPE(op)).tp_traverse.is_some_and(|traverse| traverse(op, is_target, context) != 0)
+    })
 }
 
 unsafe fn gc_get_referents(_: *mut PyObject, objects: &[*mut PyObject]) -> PyResult {
@@ -82,7 +85,7 @@ unsafe fn gc_get_referents(_: *mut PyObject, objects: &[*mut PyObject]) -> PyRes
     Ok(found)
 }
 
-unsafe fn gc_get_stats(_: *mut PyObject) -> Vec<PyResult> {
+unsafe fn gc_get_stats(_: *mut PyObject) -> PyResult<Vec<Owned>> {
     // Read first: building the result may start a collection.
     let figures = COLLECTOR.generations.each_ref().map(|it| [it.collections, it.collected, it.uncollectable]);
     let describe = |figures: [Py_ssize_t; 3]| {
@@ -92,7 +95,7 @@ unsafe fn gc_get_stats(_: *mut PyObject) -> Vec<PyResult> {
         }
         Ok(dict)
     };
-    figures.map(describe).into()
+    figures.into_iter().map(describe).collect()
 }
 
 unsafe fn gc_is_tracked(_: *mut PyObject, op: *mut PyObject) -> bool {

@@ -13,3 +13,5 @@ pub use operator::PyInit__operator;
 pub use signal::PyInit__signal;
 pub use thread::PyInit__thread;
 pub use time::PyInit_time;
+mod gc;
+pub use gc::PyInit_gc;

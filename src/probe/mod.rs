@@ -88,7 +88,7 @@ static mut OBSERVER: Option<unsafe fn(&Event)> = None;
 pub unsafe fn set_observer(observer: Option<unsafe fn(&Event)>) {
     OBSERVER = observer;
     STATE = if observer.is_some() { State::On } else { State::Off };
-    Attention::OBSERVED.set(observer.is_some());
+    Attention::OBSERVED.raise_only_if(observer.is_some());
     choose_allocation_route();
 }
 

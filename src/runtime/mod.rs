@@ -17,3 +17,7 @@ mod time;
 pub use time::*;
 mod signals;
 pub use signals::*;
+mod pystate;
+pub use pystate::*;
+mod thread;
+pub use thread::*;

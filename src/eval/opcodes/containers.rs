@@ -150,7 +150,7 @@ unsafe fn unpack_iterable(vm: &mut Machine, iterable: *mut PyObject, before: u32
         }
         Raised
     })?;
-    let too_few = |got: u32| {
+    let too_few = |got: u32| -> Raised {
         let (least, expected) = (if after_star.is_some() { "at least " } else { "" }, before + after_star.unwrap_or(0));
         raise!(PyExc_ValueError, "not enough values to unpack (expected {least}{expected}, got {got})")
     };
@@ -165,7 +165,10 @@ unsafe fn unpack_iterable(vm: &mut Machine, iterable: *mut PyObject, before: u32
         Some(after) => {
             let rest = PySequence_List(*items.0).check()?;
             vm.push_raw(rest);
-            let starred = list_items(rest).len().checked_sub(after as usize).ok_or_else(|| too_few(before + Py_SIZE(rest) as u32))?;
+            let starred = list_items(rest)
+                .len()
+                .checked_sub(after as usize)
+                .ok_or_else(|| too_few(before + Py_SIZE(rest) as u32))?;
             list_items(rest)[starred..].iter().for_each(|&item| vm.push_raw(item));
             Py_SET_SIZE(rest, starred as Py_ssize_t);
         }
