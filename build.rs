@@ -1,6 +1,7 @@
 //! Compiles the C trampolines, and links the binary so that C extensions find CPython's API in it.
 
 use std::env;
+use std::process::Command;
 
 fn main() {
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
@@ -26,4 +27,20 @@ fn main() {
     println!("cargo::rustc-link-arg=-Wl,--export-dynamic");
     // Some builds' extensions name libpython as a dependency. Under its name, the real one is never mapped.
     println!("cargo::rustc-link-arg=-Wl,-soname,libpython3.7m.so.1.0");
+
+    describe_build();
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// The date and the compiler that `sys.version` shows.
+fn describe_build() {
+    let moment = env::var("SOURCE_DATE_EPOCH").map(|seconds| format!("--date=@{seconds}"));
+    let time = output_of(Command::new("date").env("LC_ALL", "C").args(moment).args(["-u", "+%b %e %Y, %H:%M:%S"]));
+    println!("cargo::rustc-env=FERROPY_BUILD_TIME={}", time.as_deref().unwrap_or("Jan  1 1970, 00:00:00"));
+    let compiler = output_of(Command::new(env::var("RUSTC").unwrap_or("rustc".into())).arg("--version"));
+    println!("cargo::rustc-env=FERROPY_COMPILER={}", compiler.as_deref().and_then(|line| line.split(" (").next()).unwrap_or("rustc"));
 }

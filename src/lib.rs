@@ -20,6 +20,8 @@ pub mod probe;
 pub mod support;
 
 pub mod algo;
+mod awaited;
+pub mod cli;
 pub mod compiler;
 pub mod eval;
 pub mod memory;

@@ -26,10 +26,6 @@ unsafe extern "C" {
 
 unsafe extern "C" {
     fn vsnprintf(buffer: *mut c_char, size: usize, format: Format, rest: *mut VaList) -> c_int;
-    #[link_name = "stdout"]
-    static mut C_STDOUT: *mut libc::FILE;
-    #[link_name = "stderr"]
-    static mut C_STDERR: *mut libc::FILE;
 }
 
 #[unsafe(no_mangle)]
@@ -90,7 +86,7 @@ unsafe extern "C" fn _PyErr_WarnExplicitFormatV(
 }
 
 /// Writes to a stream of `sys`, or to C's if that fails. The current exception survives.
-unsafe fn write_to_sys(name: &CStr, fallback: *mut libc::FILE, text: impl FnOnce() -> PyResult) {
+pub(super) unsafe fn write_to_sys(name: &CStr, fallback: *mut libc::FILE, text: impl FnOnce() -> PyResult) {
     let error = FetchedError::take();
     if let Ok(text) = text() {
         let stream = Owned::new_ref_or_none(PySys_GetObject(name.as_ptr()));

@@ -2,13 +2,6 @@
 
 use crate::python::*;
 
-unsafe extern "C" {
-    #[link_name = "stdin"]
-    static mut C_STDIN: *mut libc::FILE;
-    #[link_name = "stdout"]
-    static mut C_STDOUT: *mut libc::FILE;
-}
-
 unsafe fn standard_stream(name: *mut PyObject) -> Option<Owned> {
     let sys = (*current_interpreter()).sysdict;
     if sys.is_null() { None } else { Owned::new_ref_or_none(PyDict_GetItem(sys, name)) }
