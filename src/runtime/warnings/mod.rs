@@ -70,11 +70,10 @@ unsafe fn warn_explicit(mut warning: Warning) -> PyResult<()> {
         (_, Some(registry)) => PyDict_SetItem(registry, *key, Py_True()).status()?,
     }
     let is_repeat = match (action_name, registry) {
-        ("once", _) => {
+        ("once", _) | ("module", Some(_)) => {
             let registry = registry.map_or_else(|| once_registry(), |registry| Ok(Owned::new_ref(registry)))?;
             already_warned(*registry, *(&text, warning.category).into_py()?, true)?
         }
-        ("module", Some(registry)) => already_warned(registry, *(&text, warning.category, 0).into_py()?, true)?,
         ("module" | "default" | "always", _) => false,
         _ => {
             let (action, filter) = (Repr(*action), Repr(*filter));
