@@ -35,16 +35,6 @@ pub unsafe fn unknown_presentation_type(kind: u32, object: *mut PyObject) -> Rai
 }
 
 #[inline]
-pub unsafe fn write_fill(writer: Writer, fill: u32, count: usize) -> PyResult<()> {
-    if count > 0 {
-        _PyUnicodeWriter_PrepareInternal(writer, count as Py_ssize_t, fill).check()?;
-        _PyUnicode_FastFill((*writer).buffer, (*writer).pos, count as Py_ssize_t, fill);
-        (*writer).pos += count as Py_ssize_t;
-    }
-    Ok(())
-}
-
-#[inline]
 pub(crate) unsafe fn write_ascii(writer: Writer, text: &str) -> PyResult<()> {
     if text.is_empty() {
         return Ok(());

@@ -49,10 +49,7 @@ unsafe extern "C" fn _PyErr_WarnFormatV(
     format: Format,
     rest: *mut VaList,
 ) -> c_int {
-    c_result(|| {
-        let message = PyUnicode_FromFormatV(format, rest).owned()?;
-        PyErr_WarnEx(category, utf8_str(*message)?.as_ptr().cast(), level).status()
-    })
+    c_result(|| warn_unicode(category, *PyUnicode_FromFormatV(format, rest).owned()?, level, null_mut()))
 }
 
 #[unsafe(no_mangle)]
@@ -62,11 +59,7 @@ unsafe extern "C" fn _PyErr_ResourceWarningV(
     format: Format,
     rest: *mut VaList,
 ) -> c_int {
-    c_result(|| {
-        let message = PyUnicode_FromFormatV(format, rest).owned()?;
-        let args = (message, PyExc_ResourceWarning, level, source).into_py()?;
-        call_method(*import_module(c"_warnings")?, id!("warn"), tuple_items(*args)).map(drop)
-    })
+    c_result(|| warn_unicode(PyExc_ResourceWarning, *PyUnicode_FromFormatV(format, rest).owned()?, level, source))
 }
 
 #[unsafe(no_mangle)]

@@ -61,7 +61,7 @@ unsafe fn replace<T: Unit>([text, old, new]: [Units; 3], limit: usize, max_char:
 
 pub(super) unsafe fn unicode_expandtabs(string: *mut PyObject, tab_size: c_int) -> PyResult {
     with_units!(ready_units(string)?, |text| {
-        if text::find_unit(text, b'\t'.into()).is_none() {
+        if text::find_unit(text, Unit::narrow(b'\t'.into())).is_none() {
             return unicode_result_unchanged(string);
         }
         let Some(length) = text::expanded_len(text, tab_size) else {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::length_of;
 use super::percent::formatting_writer;
-use super::writer::fill_writer;
 use crate::algo::format_spec::Align;
 use crate::algo::text::Unit;
 use crate::algo::text::braces::{self, Accessor, Field, Key};
@@ -189,21 +188,9 @@ pub unsafe extern "C" fn _PyUnicode_FormatAdvancedWriter(
         if start == end {
             return _PyUnicodeWriter_WriteStr(writer, *PyObject_Str(string).owned()?).status();
         }
-        let decimal = |ch| crate::algo::unicode::to_decimal(ch).map(u32::from);
-        let spec = with_units!(units(source), |text| crate::algo::format_spec::FormatSpec::parse(
-            &text[start as usize..end as usize],
-            b's',
-            Align::Left,
-            decimal
-        ))
-        .map_err(|error| -> Raised { raise!(PyExc_ValueError, "{error}") })?;
+        let spec = parse_format_spec(source, start, end, b's', Align::Left)?;
         if !spec.kind.is(b's') {
-            return raise!(
-                PyExc_ValueError,
-                "Unknown format code '{}' for object of type '{:.200}'",
-                crate::algo::format_spec::ShownKind(spec.kind),
-                type_name(string)
-            );
+            return Err(unknown_presentation_type(spec.kind, string));
         }
         let refused = [
             (spec.sign.is_some(), "Sign"),
@@ -215,8 +202,8 @@ pub unsafe extern "C" fn _PyUnicode_FormatAdvancedWriter(
         }
         let length = ready_units(string)?.len().min(spec.precision.unwrap_or(usize::MAX));
         let (before, after) = spec.padding(length);
-        fill_writer(writer, spec.fill, before)?;
+        write_fill(writer, spec.fill, before)?;
         _PyUnicodeWriter_WriteSubstring(writer, string, 0, length as Py_ssize_t).check()?;
-        fill_writer(writer, spec.fill, after)
+        write_fill(writer, spec.fill, after)
     })
 }

@@ -202,12 +202,13 @@ impl TextWriter {
     /// Appends `count` copies of a character.
     #[inline]
     pub unsafe fn push_fill(&mut self, ch: Py_UCS4, count: usize) -> PyResult<()> {
-        fill_writer(&mut self.0, ch, count)
+        write_fill(&mut self.0, ch, count)
     }
 }
 
+/// Appends `count` copies of a character.
 #[inline]
-pub(super) unsafe fn fill_writer(writer: *mut _PyUnicodeWriter, ch: Py_UCS4, count: usize) -> PyResult<()> {
+pub unsafe fn write_fill(writer: *mut _PyUnicodeWriter, ch: Py_UCS4, count: usize) -> PyResult<()> {
     append(writer, count, ch, |at| _PyUnicode_FastFill((*writer).buffer, at as Py_ssize_t, count as Py_ssize_t, ch))
         .status()
 }
