@@ -1,5 +1,6 @@
 //! The command: start the runtime, run what was asked for, and give an exit status (Modules/main.c).
 
+mod install;
 mod options;
 
 use std::ffi::{OsStr, OsString};
@@ -20,10 +21,17 @@ pub unsafe extern "C" fn Py_Main(count: c_int, arguments: *mut *mut Py_UNICODE) 
 pub unsafe fn main(arguments: Vec<OsString>) -> c_int {
     let mut arguments = arguments.into_iter();
     CONFIG.program_name = arguments.next().unwrap_or_default();
-    let usage = || format!("usage: {} [option] ... [-c cmd | -m mod | file | -] [arg] ...", CONFIG.program_name.display());
+    let usage =
+        || format!("usage: {} [option] ... [-c cmd | -m mod | file | -] [arg] ...", CONFIG.program_name.display());
     match options::parse(arguments) {
         Ok(Request::Run(program)) => return run_to_the_end(&program),
-        Ok(Request::InstallLibrary) => return 1,
+        Ok(Request::InstallLibrary) => match install::install_library() {
+            Ok(outcome) => write_c_stream(C_STDOUT, format_args!("{outcome}\n")),
+            Err(error) => {
+                write_c_stderr(format_args!("ferropy: the standard library was not installed: {error}\n"));
+                return 1;
+            }
+        },
         Ok(Request::Help) => write_c_stream(C_STDOUT, format_args!("{}\n{HELP}", usage())),
         Ok(Request::Version { in_detail: false }) => write_c_stream(C_STDOUT, format_args!("{VERSION_LINE}\n")),
         Ok(Request::Version { in_detail: true }) => {
@@ -98,7 +106,9 @@ unsafe fn print_banner() {
     if !has_standard_library() {
         write_c_stderr(format_args!("{}\n", describe_library()));
     } else if Py_NoSiteFlag == 0 {
-        write_c_stderr(format_args!("Type \"help\", \"copyright\", \"credits\" or \"license\" for more information.\n"));
+        write_c_stderr(format_args!(
+            "Type \"help\", \"copyright\", \"credits\" or \"license\" for more information.\n"
+        ));
     }
 }
 
@@ -176,5 +186,6 @@ unsafe fn interact(flags: &mut PyCompilerFlags, is_whole_session: bool) -> c_int
         write_sys_stderr(format_args!("Failed calling sys.__interactivehook__\n"));
         PyErr_Print();
     }
+    install_line_editor();
     -PyRun_InteractiveLoopFlags(C_STDIN, c"<stdin>".as_ptr(), flags)
 }

@@ -44,7 +44,7 @@ unsafe fn configured_home() -> Option<OsString> {
 }
 
 /// Every executable of this name on `PATH`, in order.
-fn programs_named(name: &OsStr) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn programs_named(name: &OsStr) -> impl Iterator<Item = PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
     split_search_path(&folders).into_iter().map(move |folder| Path::new(&folder).join(name)).filter(|program| {
         program.is_file() && unsafe { libc::access(c_string_of(program.as_ref()).as_ptr(), libc::X_OK) } == 0

@@ -1,8 +1,10 @@
 //! Running source text, scripts and `.pyc` files (Python/pythonrun.c).
 
+mod editor;
 mod interactive;
 mod readline;
 
+pub(crate) use editor::install_line_editor;
 pub use interactive::*;
 pub use readline::*;
 
@@ -52,8 +54,12 @@ unsafe fn run_pyc_file(contents: &[u8], globals: *mut PyObject, flags: *mut PyCo
     if !contents.starts_with(&PYC_MAGIC) {
         return raise!(PyExc_RuntimeError, "Bad magic number in .pyc file");
     }
-    let Some(body) = contents.get(PYC_HEADER_SIZE..) else { return raise!(PyExc_EOFError, "EOF read where not expected") };
-    let Ok(Some(code)) = unmarshal_code(body) else { return raise!(PyExc_RuntimeError, "Bad code object in .pyc file") };
+    let Some(body) = contents.get(PYC_HEADER_SIZE..) else {
+        return raise!(PyExc_EOFError, "EOF read where not expected");
+    };
+    let Ok(Some(code)) = unmarshal_code(body) else {
+        return raise!(PyExc_RuntimeError, "Bad code object in .pyc file");
+    };
     if !flags.is_null() {
         (*flags).cf_flags |= (*(*code).cast::<PyCodeObject>()).co_flags.bits() & PyCF_MASK;
     }

@@ -1,0 +1,90 @@
+//! `--install-stdlib`: conda-forge's Python 3.7, installed for this user by conda's own small installer.
+//!
+//! Packages hold paths that the installer rewrites for their final folder, so they are installed in place, and
+//! the folder counts as a library only once it has its marker.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use sha2::{Digest, Sha256};
+
+use crate::python::*;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const DEFAULT_CHANNEL: &str = "https://conda.anaconda.org/conda-forge";
+const INSTALLER: &str = "linux-64/micromamba-2.9.0-0.tar.bz2";
+const INSTALLER_SHA256: &str = "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd";
+/// Each line is a package's path in the channel, `#`, and its SHA-256.
+const PACKAGES: &str = include_str!("packages.txt");
+
+fn run(command: &mut Command) -> Outcome {
+    let name = command.get_program().display().to_string();
+    let status = command.status().map_err(|error| format!("cannot run {name}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{name} failed ({status})").into()) }
+}
+
+/// The system's own downloader already knows the user's proxies and certificates.
+fn download(url: &str, file: &Path) -> Outcome {
+    let downloaders = [("curl", &["--fail", "--location", "--progress-bar", "--output"][..]), ("wget", &["-O"])];
+    let present = downloaders.into_iter().find(|(name, _)| programs_named(name.as_ref()).next().is_some());
+    let (name, options) = present.ok_or("downloading needs curl or wget")?;
+    run(Command::new(name).args(options).arg(file).arg(url))
+}
+
+fn fetch_installer(channel: &str, scratch: &Path) -> Outcome<Command> {
+    let (compressed, archive) = (scratch.join("installer.tar.bz2"), scratch.join("installer.tar"));
+    download(&format!("{channel}/{INSTALLER}"), &compressed)?;
+    let contents = fs::read(compressed)?;
+    let digest: String = Sha256::digest(&contents).iter().map(|byte| format!("{byte:02x}")).collect();
+    if digest != INSTALLER_SHA256 {
+        return Err(format!("{INSTALLER} has SHA-256 {digest}, not the expected {INSTALLER_SHA256}").into());
+    }
+    io::copy(&mut bzip2::read::BzDecoder::new(&contents[..]), &mut File::create(&archive)?)?;
+    run(Command::new("tar").arg("-xf").arg(archive).arg("bin/micromamba").current_dir(scratch))?;
+    Ok(Command::new(scratch.join("bin/micromamba")))
+}
+
+fn install_into(prefix: &Path, scratch: &Path) -> Outcome {
+    let channel = std::env::var("FERROPY_CHANNEL").unwrap_or(DEFAULT_CHANNEL.into());
+    let channel = channel.trim_end_matches('/');
+    fs::create_dir(scratch)?;
+    let mut installer = fetch_installer(channel, scratch)?;
+    let list = scratch.join("packages.txt");
+    fs::write(&list, PACKAGES.lines().fold("@EXPLICIT\n".to_owned(), |all, line| format!("{all}{channel}/{line}\n")))?;
+    installer.args(["create", "--yes", "--no-rc", "--no-pyc", "--always-copy", "--file"]).arg(list);
+    installer.arg("--prefix").arg(prefix).arg("--root-prefix").arg(scratch.join("root"));
+    if let Some(certificates) = ["SSL_CERT_FILE", "CURL_CA_BUNDLE"].into_iter().find_map(std::env::var_os) {
+        installer.arg("--ssl-verify").arg(certificates);
+    }
+    // Left to itself, the installer would keep notes and packages in the home folder.
+    run(installer.env("HOME", scratch).env("CONDA_PKGS_DIRS", scratch.join("packages")).stdin(Stdio::null()))?;
+    Ok(fs::write(prefix.join(INSTALLED_MARKER), PACKAGES)?)
+}
+
+fn remove_folder(folder: &Path) -> io::Result<()> {
+    fs::remove_dir_all(folder).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Gives the line to print.
+pub fn install_library() -> Outcome<String> {
+    let prefix = installed_library_prefix().ok_or("there is no home folder; set HOME or XDG_DATA_HOME")?;
+    let (scratch, folder) = (prefix.with_file_name("download"), prefix.parent().unwrap_or(&prefix));
+    fs::create_dir_all(folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
+    let lock = File::open(folder)?;
+    lock.lock()?;
+    if prefix.join(INSTALLED_MARKER).exists() {
+        return Ok(format!("The standard library is already in {}", prefix.display()));
+    }
+    // Ctrl-C stops the child process; we stay to clean up. A harder stop is cleaned up by the next attempt.
+    extern "C" fn keep_going(_: c_int) {}
+    unsafe { libc::signal(libc::SIGINT, keep_going as *const () as libc::sighandler_t) };
+    let clear = || remove_folder(&scratch).and_then(|()| remove_folder(&prefix));
+    clear()?;
+    install_into(&prefix, &scratch).inspect_err(|_| _ = clear())?;
+    remove_folder(&scratch)?;
+    Ok(format!("The standard library is now in {}", prefix.display()))
+}

@@ -1,0 +1,98 @@
+//! The `ferropy` command, driven as a user would drive it. Tests that need a Python 3.7 installation are ignored
+//! unless asked for.
+
+mod command;
+mod imports;
+mod library;
+mod terminal;
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+const FERROPY: &str = env!("CARGO_BIN_EXE_ferropy");
+
+/// An empty folder that is both the working directory and the home folder of the commands run in it.
+struct Sandbox(PathBuf);
+
+impl Sandbox {
+    fn new() -> Self {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let name = format!("ferropy-cli-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let folder = std::env::temp_dir().join(name);
+        fs::create_dir(&folder).unwrap();
+        Sandbox(folder.canonicalize().unwrap())
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    /// A program with an environment that leads to no Python.
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.0).env_clear().env("HOME", &self.0).env("PATH", &self.0);
+        command
+    }
+
+    fn ferropy(&self, arguments: &[&str]) -> Command {
+        self.command(FERROPY, arguments)
+    }
+
+    fn run(&self, arguments: &[&str]) -> Outcome {
+        self.ferropy(arguments).outcome()
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.0).ok();
+    }
+}
+
+#[derive(Debug)]
+struct Outcome {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    fn prints(&self, expected: &str) {
+        assert_eq!((self.status, &*self.stdout, &*self.stderr), (Some(0), expected, ""));
+    }
+
+    #[track_caller]
+    fn mentions(&self, status: i32, expected: &str) {
+        assert!(self.status == Some(status) && self.stdout.contains(expected), "wanted {expected:?} in {self:#?}");
+    }
+
+    #[track_caller]
+    fn fails(&self, status: i32, complaint: &str) {
+        assert!(self.status == Some(status) && self.stderr.contains(complaint), "wanted {complaint:?} in {self:#?}");
+    }
+}
+
+trait Run {
+    fn fed(&mut self, input: &str) -> Outcome;
+
+    fn outcome(&mut self) -> Outcome {
+        self.fed("")
+    }
+}
+
+impl Run for Command {
+    fn fed(&mut self, input: &str) -> Outcome {
+        let mut child = self.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Outcome { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
