@@ -10,6 +10,8 @@ mod clinic;
 mod views;
 #[macro_use]
 mod records;
+#[macro_use]
+mod iterators;
 
 mod converters;
 mod guards;
@@ -23,6 +25,7 @@ mod writer;
 pub use clinic::*;
 pub use converters::*;
 pub use guards::*;
+pub use iterators::*;
 pub use message::*;
 pub use owned::*;
 pub use records::*;
