@@ -10,4 +10,3 @@ pub unsafe fn compile_interactive(
 ) -> PyResult<Option<Owned>> {
     bad_internal_call()
 }
-pub unsafe fn _Py_ReadyTypes() {}

@@ -24,3 +24,5 @@ pub use atexit::PyInit_atexit;
 pub use imp::PyInit__imp;
 pub use table::BUILT_IN_MODULES;
 pub use zipimport::PyInit_zipimport;
+mod weakref;
+pub use weakref::PyInit__weakref;

@@ -112,6 +112,13 @@ pub unsafe fn try_number_add(left: *mut PyObject, right: *mut PyObject, in_place
     }
 }
 
+pub unsafe fn try_number_multiply(left: *mut PyObject, right: *mut PyObject, in_place: bool) -> Option<*mut PyObject> {
+    match in_place {
+        true => binary_iop1(left, right, NB_SLOT!(nb_inplace_multiply), NB_SLOT!(nb_multiply)),
+        false => binary_op1(left, right, NB_SLOT!(nb_multiply)),
+    }
+}
+
 #[inline]
 unsafe fn concatenate(left: *mut PyObject, right: *mut PyObject, in_place: bool) -> Option<*mut PyObject> {
     let methods = (*Py_TYPE(left)).tp_as_sequence.as_ref()?;

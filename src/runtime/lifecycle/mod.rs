@@ -16,7 +16,6 @@ pub use random::*;
 pub use streams::*;
 pub use version::*;
 
-use crate::awaited::_Py_ReadyTypes;
 use crate::python::*;
 
 static mut INITIALIZED: bool = false;

@@ -1,0 +1,145 @@
+//! Iterating over an object, and searching by iteration (Objects/abstract.c).
+
+use super::*;
+
+pub const PY_ITERSEARCH_COUNT: c_int = 1;
+pub const PY_ITERSEARCH_INDEX: c_int = 2;
+pub const PY_ITERSEARCH_CONTAINS: c_int = 3;
+
+/// `iter(object)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyObject_GetIter(object: *mut PyObject) -> *mut PyObject {
+    let Some(iter) = (*Py_TYPE(object)).tp_iter else {
+        return if PySequence_Check(object) != 0 { PySeqIter_New(object) } else { unsupported(object, "is not iterable") };
+    };
+    c_result(|| {
+        let iterator = iter(object).owned()?;
+        if !PyIter_Check(*iterator) {
+            return raise!(PyExc_TypeError, "iter() returned non-iterator of type '{:.100}'", type_name(*iterator));
+        }
+        Ok(iterator)
+    })
+}
+
+/// NULL without an exception at the end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyIter_Next(iterator: *mut PyObject) -> *mut PyObject {
+    next_item(iterator).into_c()
+}
+
+/// The `tp_iter` of an iterator.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub unsafe extern "C" fn PyObject_SelfIter(iterator: *mut PyObject) -> *mut PyObject {
+    Py_NewRef(iterator)
+}
+
+/// The `tp_iternext` of a class without `__next__`. A loop may be using the slot when the method is deleted, so it is
+/// never NULL.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub unsafe extern "C" fn _PyObject_NextNotImplemented(object: *mut PyObject) -> *mut PyObject {
+    unsupported(object, "is not iterable")
+}
+
+/// How often, where first, or whether `wanted` occurs, as `operation` says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PySequence_IterSearch(iterable: *mut PyObject, wanted: *mut PyObject, operation: c_int) -> Py_ssize_t {
+    if iterable.is_null() || wanted.is_null() {
+        return null_argument();
+    }
+    let Ok(items) = iterate(iterable) else {
+        return raise!(PyExc_TypeError, "argument of type '{:.200}' is not iterable", type_name(iterable));
+    };
+    c_result(|| {
+        let mut count = 0_isize;
+        for (index, item) in (0..).zip(items) {
+            if same_or_equal(wanted, *item?)? {
+                match operation {
+                    PY_ITERSEARCH_COUNT => count += 1,
+                    PY_ITERSEARCH_INDEX => return Ok(index),
+                    _ => return Ok(1),
+                }
+            }
+        }
+        if operation == PY_ITERSEARCH_INDEX { raise!(PyExc_ValueError, "sequence.index(x): x not in sequence") } else { Ok(count) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_Count(sequence: *mut PyObject, wanted: *mut PyObject) -> Py_ssize_t {
+    _PySequence_IterSearch(sequence, wanted, PY_ITERSEARCH_COUNT)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_Index(sequence: *mut PyObject, wanted: *mut PyObject) -> Py_ssize_t {
+    _PySequence_IterSearch(sequence, wanted, PY_ITERSEARCH_INDEX)
+}
+
+/// `wanted in container`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_Contains(container: *mut PyObject, wanted: *mut PyObject) -> c_int {
+    match type_slot!(Py_TYPE(container), tp_as_sequence.sq_contains) {
+        Some(contains) => contains(container, wanted),
+        None => _PySequence_IterSearch(container, wanted, PY_ITERSEARCH_CONTAINS) as c_int,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_In(container: *mut PyObject, wanted: *mut PyObject) -> c_int {
+    PySequence_Contains(container, wanted)
+}
+
+/// `tuple(iterable)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_Tuple(iterable: *mut PyObject) -> *mut PyObject {
+    if iterable.is_null() {
+        return null_argument();
+    }
+    if PyTuple_CheckExact(iterable) {
+        return Py_NewRef(iterable);
+    }
+    if PyList_CheckExact(iterable) {
+        return PyList_AsTuple(iterable);
+    }
+    c_result(|| {
+        let source = iterate(iterable)?;
+        let mut items = vec_with_capacity(PyObject_LengthHint(iterable, 10).check()? as usize)?;
+        for item in source {
+            let item = item?;
+            items.try_reserve(1)?;
+            items.push(item);
+        }
+        let mut items = items.into_iter();
+        tuple_from_fn(items.len() as Py_ssize_t, |_| items.next().into_raw()).owned()
+    })
+}
+
+/// `list(iterable)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_List(iterable: *mut PyObject) -> *mut PyObject {
+    if iterable.is_null() {
+        return null_argument();
+    }
+    c_result(|| {
+        let list = PyList_New(0).owned()?;
+        _PyList_Extend(list.cast(), iterable).owned()?;
+        Ok(list)
+    })
+}
+
+/// The object itself if it is a plain list or tuple, and else a list of its items. `message` is for a `TypeError`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySequence_Fast(iterable: *mut PyObject, message: *const c_char) -> *mut PyObject {
+    if iterable.is_null() {
+        return null_argument();
+    }
+    if PyList_CheckExact(iterable) || PyTuple_CheckExact(iterable) {
+        return Py_NewRef(iterable);
+    }
+    match PyObject_GetIter(iterable).owned() {
+        Ok(iterator) => PySequence_List(*iterator),
+        Err(_) if PyErr_ExceptionMatches(PyExc_TypeError) != 0 => raise!(PyExc_TypeError, "{}", CText(message)),
+        Err(_) => null_mut(),
+    }
+}
