@@ -9,3 +9,4 @@ pub mod regex;
 pub mod siphash;
 pub mod text;
 pub mod unicode;
+pub mod sort;

@@ -76,3 +76,9 @@ pub unsafe fn reduce_to_remaining_items(copy: Owned) -> PyResult {
     let items = PySequence_List(*copy).owned()?;
     (builtin_named(id!("iter")), (items,)).into_py()
 }
+
+/// The next item, for a `tp_iternext` that ends when its source does: the error may be no exception at all.
+#[inline(always)]
+pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {
+    (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
+}

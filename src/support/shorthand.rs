@@ -130,3 +130,12 @@ pub unsafe fn module_add_type(module: *mut PyObject, ty: *mut PyTypeObject) -> P
     PyType_Ready(ty).check()?;
     module_add(module, &CStr::from_ptr(_PyType_Name(ty)).to_string_lossy(), ty)
 }
+
+/// The optional argument of a function whose error names it as `name`.
+#[inline]
+pub unsafe fn at_most_one_argument(name: impl std::fmt::Display, args: &[*mut PyObject]) -> PyResult<Option<*mut PyObject>> {
+    if args.len() > 1 {
+        return raise!(PyExc_TypeError, "{name} expected at most 1 arguments, got {}", args.len());
+    }
+    Ok(args.first().copied())
+}

@@ -120,14 +120,9 @@ pub(super) unsafe fn dict_update_common(
     keywords: *mut PyObject,
     name: &str,
 ) -> PyResult<()> {
-    match *args {
-        [] => {}
-        [source] if PyDict_CheckExact(source) => PyDict_Update(dict, source).status()?,
-        [source] if !PyList_CheckExact(source) && lookup_attr(source, id!("keys"))?.is_some() => {
-            PyDict_Update(dict, source).status()?
-        }
-        [pairs] => PyDict_MergeFromSeq2(dict, pairs, 1).status()?,
-        _ => return raise!(PyExc_TypeError, "{name} expected at most 1 arguments, got {}", args.len()),
+    if let Some(source) = at_most_one_argument(name, args)? {
+        let is_mapping = PyDict_CheckExact(source) || !PyList_CheckExact(source) && lookup_attr(source, id!("keys"))?.is_some();
+        if is_mapping { PyDict_Update(dict, source) } else { PyDict_MergeFromSeq2(dict, source, 1) }.check()?;
     }
     if keywords.is_null() {
         return Ok(());

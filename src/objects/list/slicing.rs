@@ -1,0 +1,170 @@
+//! `list`: reading, replacing and deleting items and slices (Objects/listobject.c).
+
+use super::*;
+
+#[inline(always)]
+fn within(size: Py_ssize_t, low: Py_ssize_t, high: Py_ssize_t) -> std::ops::Range<usize> {
+    let low = low.clamp(0, size);
+    low as usize..high.clamp(low, size) as usize
+}
+
+pub(super) unsafe fn list_slice(list: *mut PyListObject, low: Py_ssize_t, high: Py_ssize_t) -> PyResult {
+    let slice = list_with_capacity(within(Py_SIZE(list), low, high).len() as Py_ssize_t)?;
+    fill_from(slice.cast(), &list_items(list)[within(Py_SIZE(list), low, high)]);
+    Ok(slice)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyList_GetSlice(list: *mut PyObject, low: Py_ssize_t, high: Py_ssize_t) -> *mut PyObject {
+    c_result(|| list_slice(as_list(list)?, low, high))
+}
+
+/// Runs `body` with room for `count` references, which are released, last first, only once the list is whole again.
+#[inline(always)]
+unsafe fn displacing(count: usize, body: impl FnOnce(*mut *mut PyObject) -> PyResult<()>) -> PyResult<()> {
+    let mut few = [null_mut(); 8];
+    let mut many = vec_with_capacity(if count > few.len() { count } else { 0 })?;
+    let displaced = if count > few.len() { many.as_mut_ptr() } else { few.as_mut_ptr() };
+    body(displaced)?;
+    (0..count).rev().for_each(|index| Py_XDECREF(*displaced.add(index)));
+    Ok(())
+}
+
+/// The items to assign, as a list or tuple that is not `list` itself.
+unsafe fn replacement(list: *mut PyListObject, iterable: *mut PyObject, complaint: &CStr) -> PyResult {
+    if iterable == list.cast() {
+        return list_slice(list, 0, PY_SSIZE_T_MAX);
+    }
+    PySequence_Fast(iterable, complaint.as_ptr()).owned()
+}
+
+/// `list[low:high] = items`.
+pub(super) unsafe fn splice(list: *mut PyListObject, low: isize, high: isize, items: &[*mut PyObject]) -> PyResult<()> {
+    let size = Py_SIZE(list) as usize;
+    let range = within(Py_SIZE(list), low, high);
+    let new_size = size - range.len() + items.len();
+    if new_size == 0 {
+        _list_clear(list);
+        return Ok(());
+    }
+    displacing(range.len(), |displaced| {
+        if new_size > size {
+            list_resize(list, new_size as Py_ssize_t)?;
+        }
+        let start = (*list).ob_item.add(range.start);
+        start.copy_to_nonoverlapping(displaced, range.len());
+        if new_size != size {
+            start.add(range.len()).copy_to(start.add(items.len()), size - range.end);
+        }
+        items.iter().enumerate().for_each(|(index, &item)| *start.add(index) = Py_XNewRef(item));
+        if new_size < size { list_resize(list, new_size as Py_ssize_t) } else { Ok(()) }
+    })
+}
+
+/// A NULL `iterable` deletes.
+unsafe fn list_ass_slice(list: *mut PyListObject, low: isize, high: isize, iterable: *mut PyObject) -> PyResult<()> {
+    if iterable.is_null() {
+        return splice(list, low, high, &[]);
+    }
+    let items = replacement(list, iterable, c"can only assign an iterable")?;
+    splice(list, low, high, fast_items(*items))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyList_SetSlice(list: *mut PyObject, low: Py_ssize_t, high: Py_ssize_t, items: *mut PyObject) -> c_int {
+    c_result(|| list_ass_slice(as_list(list)?, low, high, items))
+}
+
+#[inline]
+pub(super) unsafe fn list_item(list: *mut PyListObject, index: Py_ssize_t) -> PyResult {
+    Ok(Owned::new_ref(*item_place(list, index, "list")?))
+}
+
+#[inline]
+pub(super) unsafe fn list_ass_item(list: *mut PyListObject, index: Py_ssize_t, item: *mut PyObject) -> PyResult<()> {
+    let place = item_place(list, index, "list assignment")?;
+    if item.is_null() {
+        return splice(list, index, index + 1, &[]);
+    }
+    Py_SETREF(place, Py_NewRef(item));
+    Ok(())
+}
+
+enum Subscript {
+    Index(Py_ssize_t),
+    /// Not yet fitted to the list.
+    Slice(SliceBounds),
+}
+
+#[inline(always)]
+unsafe fn subscript(list: *mut PyListObject, key: *mut PyObject) -> PyResult<Subscript> {
+    let index = match PyLong_CheckExact(key).then(|| medium_value(key)).flatten() {
+        Some(index) => index as Py_ssize_t,
+        None if PySlice_Check(key) => return SliceBounds::unpack(key).map(Subscript::Slice),
+        None if PyIndex_Check(key) => PyNumber_AsSsize_t(key, PyExc_IndexError).or_raised()?,
+        None => return raise!(PyExc_TypeError, "list indices must be integers or slices, not {:.200}", type_name(key)),
+    };
+    Ok(Subscript::Index(if index < 0 { index + Py_SIZE(list) } else { index }))
+}
+
+pub unsafe fn list_subscript(list: *mut PyListObject, key: *mut PyObject) -> PyResult {
+    let slice = match subscript(list, key)? {
+        Subscript::Index(index) => return list_item(list, index),
+        Subscript::Slice(slice) => slice.within(Py_SIZE(list)),
+    };
+    if slice.step == 1 {
+        return list_slice(list, slice.start, slice.stop);
+    }
+    let result = list_with_capacity(slice.length)?;
+    let items = list_items(list);
+    for &item in (0..slice.length).filter_map(|index| items.get(slice.at(index) as usize)) {
+        fill_from(result.cast(), &[item]);
+    }
+    Ok(result)
+}
+
+pub unsafe fn list_ass_subscript(list: *mut PyListObject, key: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
+    match subscript(list, key)? {
+        Subscript::Index(index) => list_ass_item(list, index, value),
+        Subscript::Slice(slice) if slice.step == 1 => {
+            let slice = slice.within(Py_SIZE(list));
+            list_ass_slice(list, slice.start, slice.stop, value)
+        }
+        Subscript::Slice(slice) if value.is_null() => delete_extended_slice(list, slice.within(Py_SIZE(list))),
+        Subscript::Slice(slice) => {
+            let items = replacement(list, value, c"must assign iterable to extended slice")?;
+            assign_extended_slice(list, slice.within(Py_SIZE(list)), fast_items(*items))
+        }
+    }
+}
+
+unsafe fn assign_extended_slice(list: *mut PyListObject, slice: SliceBounds, items: &[*mut PyObject]) -> PyResult<()> {
+    let (given, wanted) = (items.len(), slice.length as usize);
+    if given != wanted {
+        return raise!(PyExc_ValueError, "attempt to assign sequence of size {given} to extended slice of size {wanted}");
+    }
+    displacing(wanted, |displaced| {
+        for (index, &item) in items.iter().enumerate() {
+            let place = (*list).ob_item.offset(slice.at(index as Py_ssize_t));
+            *displaced.add(wanted - 1 - index) = place.replace(Py_NewRef(item));
+        }
+        Ok(())
+    })
+}
+
+unsafe fn delete_extended_slice(list: *mut PyListObject, slice: SliceBounds) -> PyResult<()> {
+    let (size, count) = (Py_SIZE(list), slice.length);
+    if count == 0 {
+        return Ok(());
+    }
+    let ascending = |number| slice.at(if slice.step > 0 { number } else { count - 1 - number });
+    displacing(count as usize, |displaced| {
+        for number in 0..count {
+            let (index, next) = (ascending(number), if number + 1 < count { ascending(number + 1) } else { size });
+            let place = (*list).ob_item.offset(index);
+            *displaced.offset(count - 1 - number) = *place;
+            place.add(1).copy_to(place.offset(-number), (next - index - 1) as usize);
+        }
+        list_resize(list, size - count)
+    })
+}

@@ -1,0 +1,167 @@
+//! `list.sort` (Objects/listobject.c).
+//!
+//! Where it can, the sort first gives each key a *rank*: a plain number that orders as the key does. Different ranks
+//! settle a comparison without reading either object. Numbers and strings, whose comparisons no program can watch,
+//! then go to Rust's faster sort; all other keys go to timsort.
+
+use std::slice;
+
+use super::*;
+use crate::algo::sort::timsort;
+
+#[derive(Clone, Copy)]
+struct Ranked {
+    rank: u64,
+    key: *mut PyObject,
+    item: *mut PyObject,
+}
+
+const SIGN: u64 = 1 << 63;
+
+/// The rank of an exact int, float or str. Only those of strings can be equal for different values.
+#[inline(always)]
+unsafe fn scalar_rank(key: *mut PyObject) -> Option<u64> {
+    if PyLong_CheckExact(key) {
+        word_value(key).map(|value| value as u64 ^ SIGN)
+    } else if PyFloat_CheckExact(key) && !PyFloat_AS_DOUBLE(key).is_nan() {
+        // Adding zero makes -0.0 equal to 0.0.
+        let bits = (PyFloat_AS_DOUBLE(key) + 0.0).to_bits();
+        Some(if bits & SIGN == 0 { bits | SIGN } else { !bits })
+    } else if PyUnicode_CheckExact(key) && PyUnicode_IS_READY(key) {
+        Some(with_units!(units(key), |characters| leading_bytes(characters)))
+    } else {
+        None
+    }
+}
+
+/// Up to eight characters as bytes. One that does not fit counts as the largest byte, and ends them.
+#[inline(always)]
+fn leading_bytes<Unit: Copy + Into<u32>>(characters: &[Unit]) -> u64 {
+    let mut bytes = [0; 8];
+    for (byte, &character) in bytes.iter_mut().zip(characters) {
+        *byte = character.into().min(0xff) as u8;
+        if *byte == 0xff {
+            break;
+        }
+    }
+    u64::from_be_bytes(bytes)
+}
+
+/// A tuple is ranked by its first item.
+#[inline(always)]
+unsafe fn leading_part(key: *mut PyObject) -> *mut PyObject {
+    if PyTuple_CheckExact(key) && Py_SIZE(key) > 0 { PyTuple_GET_ITEM(key, 0) } else { key }
+}
+
+/// Ranks the keys, if they are all of one kind.
+unsafe fn assign_ranks(entries: &mut [Ranked]) -> bool {
+    let (first, part_type) = (entries[0].key, Py_TYPE(leading_part(entries[0].key)));
+    let ranked = entries.iter_mut().all(|entry| {
+        let part = leading_part(entry.key);
+        Py_TYPE(entry.key) == Py_TYPE(first)
+            && Py_TYPE(part) == part_type
+            && scalar_rank(part).map(|rank| entry.rank = rank).is_some()
+    });
+    if !ranked {
+        entries.iter_mut().for_each(|entry| entry.rank = 0);
+    }
+    ranked
+}
+
+#[inline(always)]
+unsafe fn safe_object_compare(left: *mut PyObject, right: *mut PyObject) -> PyResult<bool> {
+    if Py_TYPE(left) == Py_TYPE(right)
+        && let (Some(mine), Some(theirs)) = (scalar_rank(left), scalar_rank(right))
+        && mine != theirs
+    {
+        return Ok(mine < theirs);
+    }
+    PyObject_RichCompareBool(left, right, Py_LT).truth()
+}
+
+/// For keys of one type, which has the first say whichever side it is on.
+unsafe fn unsafe_object_compare(left: *mut PyObject, right: *mut PyObject) -> PyResult<bool> {
+    if let Some(compare) = (*Py_TYPE(left)).tp_richcompare.filter(|_| Py_TYPE(left) == Py_TYPE(right)) {
+        let answer = compare(left, right, Py_LT).owned()?;
+        if *answer != Py_NotImplemented() {
+            return Ok(*answer == Py_True() || *answer != Py_False() && is_true(*answer)?);
+        }
+    }
+    safe_object_compare(left, right)
+}
+
+unsafe fn unsafe_tuple_compare(left: *mut PyObject, right: *mut PyObject) -> PyResult<bool> {
+    for (&mine, &theirs) in tuple_items(left).iter().zip(tuple_items(right)) {
+        if !items_equal(mine, theirs)? {
+            return safe_object_compare(mine, theirs);
+        }
+    }
+    Ok(Py_SIZE(left) < Py_SIZE(right))
+}
+
+unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
+    let key_type = Py_TYPE(entries[0].key);
+    if assign_ranks(entries) && key_type != &raw mut PyTuple_Type {
+        // Rust's sort aborts if it cannot get its scratch space, so see first that there is that much.
+        std::hint::black_box(vec_with_capacity::<Ranked>(if entries.len() > 1 << 16 { entries.len() } else { 0 })?);
+        if key_type == &raw mut PyUnicode_Type {
+            entries.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| unicode_compare(left.key, right.key)));
+        } else {
+            entries.sort_by_key(|entry| entry.rank);
+        }
+        return Ok(());
+    }
+    let less = match entries.iter().all(|entry| Py_TYPE(entry.key) == key_type) {
+        true if key_type == &raw mut PyTuple_Type => unsafe_tuple_compare,
+        true => unsafe_object_compare,
+        false => safe_object_compare,
+    };
+    timsort(entries, |left, right| if left.rank == right.rank { less(left.key, right.key) } else { Ok(left.rank < right.rank) })
+}
+
+/// Sorts items that no Python code can reach.
+unsafe fn sort_items(items: &mut [*mut PyObject], key_function: Option<*mut PyObject>, reverse: bool) -> PyResult<()> {
+    let mut entries = vec_with_capacity(items.len())?;
+    let outcome = items.iter().try_for_each(|&item| {
+        let key = key_function.map_or(Ok(item), |function| call(function, &[item]).map(Owned::into_raw))?;
+        entries.push(Ranked { rank: 0, key, item });
+        Ok(())
+    });
+    let outcome = outcome.and_then(|()| {
+        // Reversing before and after keeps equal items in their order.
+        if reverse {
+            entries.reverse();
+        }
+        let sorted = if entries.len() > 1 { sort_entries(&mut entries) } else { Ok(()) };
+        items.iter_mut().zip(&entries).for_each(|(place, entry)| *place = entry.item);
+        if reverse {
+            items.reverse();
+        }
+        sorted
+    });
+    if key_function.is_some() {
+        entries.iter().for_each(|entry| Py_DECREF(entry.key));
+    }
+    outcome
+}
+
+pub(super) unsafe fn list_sort_impl(list: *mut PyListObject, key: Option<*mut PyObject>, reverse: IntFlag) -> PyResult<()> {
+    const BEING_SORTED: Py_ssize_t = -1;
+    if Py_SIZE(list) == 0 {
+        return Ok(());
+    }
+    // Meanwhile the list looks empty, and any change to it wipes out the mark.
+    let saved = swap_contents(list, PyListObject { allocated: BEING_SORTED, ..PyListObject::ZEROED });
+    let mut outcome = sort_items(slice::from_raw_parts_mut(saved.ob_item, saved.ob_base.ob_size as usize), key, reverse.0);
+    let intruders = swap_contents(list, saved);
+    if intruders.allocated != BEING_SORTED && outcome.is_ok() {
+        outcome = raise!(PyExc_ValueError, "list modified during sort");
+    }
+    release_items(intruders.ob_item, intruders.ob_base.ob_size);
+    outcome
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyList_Sort(list: *mut PyObject) -> c_int {
+    c_result(|| list_sort_impl(as_list(list)?, None, IntFlag(false)))
+}
