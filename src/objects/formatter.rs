@@ -42,11 +42,6 @@ pub(crate) unsafe fn write_ascii(writer: Writer, text: &str) -> PyResult<()> {
     _PyUnicodeWriter_WriteASCIIString(writer, text.as_ptr().cast(), text.len() as Py_ssize_t).status()
 }
 
-#[inline]
-pub(crate) unsafe fn new_ascii_str(text: &str) -> PyResult {
-    _PyUnicode_FromASCII(text.as_ptr().cast(), text.len() as Py_ssize_t).owned()
-}
-
 /// The body of a `__format__` method.
 pub(crate) unsafe fn format_with(formatter: AdvancedFormatter, object: *mut PyObject, spec: StrArg) -> PyResult {
     let mut writer = TextWriter::new();

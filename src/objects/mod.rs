@@ -21,8 +21,6 @@ mod range;
 pub use range::*;
 mod slice;
 pub use slice::*;
-mod number;
-pub use number::*;
 mod call;
 pub use call::*;
 mod cell;

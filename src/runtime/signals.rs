@@ -121,7 +121,7 @@ pub extern "C" fn PySignal_SetWakeupFd(fd: c_int) -> c_int {
 
 unsafe fn report_wakeup_write_error(code: c_int) {
     let pending = FetchedError::take();
-    PySys_WriteStderr(c"Exception ignored when trying to write to the signal wakeup fd:\n".as_ptr());
+    write_sys_stderr(format_args!("Exception ignored when trying to write to the signal wakeup fd:\n"));
     *libc::__errno_location() = code;
     PyErr_SetFromErrno(PyExc_OSError);
     PyErr_WriteUnraisable(null_mut());

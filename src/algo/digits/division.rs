@@ -1,12 +1,16 @@
 //! Division of magnitudes: by a word, by Knuth's algorithm D, and by divide and conquer.
 
 use super::limbs::{self, add_assign, subtract_assign};
-use super::{MASK, SHIFT, Stop, bit_length, compare, shift_left, to_u128, trimmed, zeroed};
+use super::{
+    MASK, SHIFT, Stop, bit_length, compare, from_u128, multiply, shift_left, subtract, to_u128, trimmed, zeroed,
+};
 use crate::algo::float_bits::compose;
 use std::iter::zip;
 
 /// Below this many limbs of quotient or divisor, algorithm D beats recursion.
 const RECURSION_CUTOFF: usize = 48;
+/// From this many digits, multiplying a short quotient back beats repacking into limbs.
+const ESTIMATE_CUTOFF: usize = 32;
 
 /// A one-word divisor with its top bit set, and its inverse: Möller and Granlund's division by multiplying.
 #[derive(Clone, Copy)]
@@ -156,6 +160,17 @@ pub(super) fn divide_limbs(a: &[u64], b: &[u64]) -> Result<(Vec<u64>, Vec<u64>),
 /// Fills `quotient` and `remainder` with the low digits of `a / b` and `a % b`, where `a >= b > 0`.
 /// Pass an empty slice for one that is not wanted.
 pub fn divide(quotient: &mut [u32], remainder: &mut [u32], a: &[u32], b: &[u32]) -> Result<(), Stop> {
+    if b.len() >= ESTIMATE_CUTOFF
+        && let Some(short) = short_quotient(a, b)
+    {
+        let (mut factor, mut taken, mut left) = ([0; 4], zeroed(b.len() + 4)?, zeroed(a.len())?);
+        from_u128(&mut factor, short);
+        multiply(&mut taken[..b.len() + trimmed(&factor).len()], b, trimmed(&factor))?;
+        subtract(&mut left, a, trimmed(&taken));
+        from_u128(quotient, short);
+        remainder.copy_from_slice(&left[..remainder.len()]);
+        return Ok(());
+    }
     let (a_length, b_length) = (limbs::length_for(a) + 1, limbs::length_for(b));
     limbs::with_scratch(2 * a_length, |scratch| {
         let (dividend, rest) = scratch.split_at_mut(a_length);

@@ -1,6 +1,6 @@
 //! Magnitudes as little-endian 64-bit limbs: the working form for multiplication and all that rests on it.
 
-use super::{SHIFT, Stop, bit_length, from_groups, poll, to_groups, trimmed, zeroed};
+use super::{MASK, SHIFT, Stop, bit_length, poll, trimmed, zeroed};
 use std::iter::zip;
 
 /// Below this many limbs, schoolbook multiplication beats Karatsuba's.
@@ -12,13 +12,46 @@ pub fn length_for(digits: &[u32]) -> usize {
     bit_length(digits).div_ceil(64)
 }
 
+/// This many digits make a whole number of limbs. Within such a block, every shift is a constant.
+const BLOCK_DIGITS: usize = 32;
+const BLOCK_LIMBS: usize = BLOCK_DIGITS * SHIFT as usize / 64;
+
+#[inline(always)]
+fn limb_at(digits: &[u32], index: usize) -> u64 {
+    let (first, skipped) = (index * 64 / SHIFT as usize, (index * 64 % SHIFT as usize) as u32);
+    let digit = |offset: usize| digits.get(first + offset).map_or(0, |&digit| u64::from(digit));
+    (digit(0) | digit(1) << SHIFT) >> skipped | (digit(2) | digit(3) << SHIFT) << (2 * SHIFT - skipped)
+}
+
+#[inline(always)]
+fn digit_at(limbs: &[u64], index: usize) -> u32 {
+    let (first, skipped) = (index * SHIFT as usize / 64, index * SHIFT as usize % 64);
+    let limb = |offset: usize| limbs.get(first + offset).map_or(0, |&limb| u128::from(limb));
+    ((limb(0) | limb(1) << 64) >> skipped) as u32 & MASK
+}
+
+#[inline(always)]
+fn repack<From, To, const FROM: usize, const TO: usize>(
+    out: &mut [To],
+    input: &[From],
+    at: impl Fn(&[From], usize) -> To,
+) {
+    let blocks = (input.len() / FROM).min(out.len() / TO);
+    for (to, from) in zip(out.as_chunks_mut::<TO>().0, input.as_chunks::<FROM>().0) {
+        *to = std::array::from_fn(|index| at(from, index));
+    }
+    for (index, slot) in out[blocks * TO..].iter_mut().enumerate() {
+        *slot = at(&input[blocks * FROM..], index);
+    }
+}
+
 pub fn pack<'a>(out: &'a mut [u64], digits: &[u32]) -> &'a [u64] {
-    zip(&mut *out, to_groups(digits, 64)).for_each(|(limb, group)| *limb = group);
+    repack::<_, _, BLOCK_DIGITS, BLOCK_LIMBS>(out, digits, limb_at);
     out
 }
 
 pub fn unpack(out: &mut [u32], limbs: &[u64]) {
-    from_groups(out, limbs.iter().copied(), 64);
+    repack::<_, _, BLOCK_LIMBS, BLOCK_DIGITS>(out, limbs, digit_at);
 }
 
 pub fn from_digits(digits: &[u32]) -> Result<Vec<u64>, Stop> {
@@ -197,7 +230,10 @@ pub fn product(a: &[u64], b: &[u64]) -> Result<Vec<u64>, Stop> {
 
 /// `a <<= bits` for fewer than 64 bits; the caller leaves room.
 pub fn shift_up(a: &mut [u64], bits: u32) {
-    scale(a, 1 << bits, 0);
+    let mut below = 0;
+    for limb in a {
+        (*limb, below) = (*limb << bits | below >> 1 >> (63 - bits), *limb);
+    }
 }
 
 /// `a >>= bits` for fewer than 64 bits.

@@ -78,18 +78,25 @@ pub fn from_u128(out: &mut [u32], mut value: u128) {
     }
 }
 
+/// A factor of up to this many digits is not worth repacking into limbs.
+const REPACKING_CUTOFF: usize = 10;
+/// Fewer digits than this are not worth a vector loop.
+const VECTOR_WORTHY: usize = 12;
+
+/// Stores the low bits of a signed `sum + carry`, and returns the rest.
+#[inline(always)]
+fn settle(digit: &mut u32, sum: u32, carry: i32) -> i32 {
+    let sum = sum.wrapping_add_signed(carry);
+    *digit = sum & MASK;
+    sum as i32 >> SHIFT
+}
+
 /// Fills `out`, as long as `a`, with `a` plus or minus the no longer `b`, and returns the carry: 1, 0 or -1.
 ///
 /// Each digit takes its carry from its neighbours' sum alone, which frees the loop to use vector instructions.
 /// A carry that travels further is rare, and leaves a digit out of range for a second pass to mend.
 #[inline(always)]
 fn combine(out: &mut [u32], a: &[u32], b: &[u32], operation: impl Fn(u32, u32) -> u32) -> i32 {
-    const VECTOR_WORTHY: usize = 12;
-    let settle = |digit: &mut u32, sum: u32, carry: i32| {
-        let sum = sum.wrapping_add_signed(carry);
-        *digit = sum & MASK;
-        sum as i32 >> SHIFT
-    };
     let shared = b.len();
     let (low, high) = out.split_at_mut(shared);
     let mut carry = if shared < VECTOR_WORTHY {
@@ -118,12 +125,14 @@ fn combine(out: &mut [u32], a: &[u32], b: &[u32], operation: impl Fn(u32, u32) -
 }
 
 /// `out = a + b`, where `out` is one digit longer than the longer operand.
+#[inline(always)]
 pub fn add(out: &mut [u32], a: &[u32], b: &[u32]) {
     let (a, b) = if a.len() < b.len() { (b, a) } else { (a, b) };
     out[a.len()] = combine(&mut out[..a.len()], a, b, u32::wrapping_add) as u32;
 }
 
 /// `out = a - b`, where `a >= b` and `out` is as long as `a`.
+#[inline(always)]
 pub fn subtract(out: &mut [u32], a: &[u32], b: &[u32]) {
     combine(out, a, b, u32::wrapping_sub);
 }
@@ -138,41 +147,54 @@ pub fn increment(number: &mut [u32]) {
     }
 }
 
-/// `out = a * factor`, two digits at a step.
-fn multiply_by_word(out: &mut [u32], a: &[u32], factor: u64) {
+/// `out = a * factor` for an `a` that is not zero, in loops that use vector instructions as [`add`] does.
+#[inline(always)]
+pub fn multiply_by_digit(out: &mut [u32], a: &[u32], factor: u32) {
+    let product = |digit: u32| u64::from(digit) * u64::from(factor);
+    let (low, high) = (|digit| product(digit) as u32 & MASK, |digit| (product(digit) >> SHIFT) as u32);
+    let out = &mut out[..=a.len()];
+    // Each column's sum waits one place too high, so that the second pass reads only ahead of where it writes.
+    (out[0], out[1]) = (0, low(a[0]));
+    zip(&mut out[2..], zip(&a[1..], a)).for_each(|(sum, (&digit, &below))| *sum = low(digit) + high(below));
+    let mut seen = 0;
+    for index in 0..a.len() {
+        out[index] = (out[index + 1] & MASK) + (out[index] >> SHIFT);
+        seen |= out[index];
+    }
+    out[a.len()] = high(a[a.len() - 1]) + (out[a.len()] >> SHIFT);
+    if seen > MASK {
+        out.iter_mut().fold(0, |carry, digit| settle(digit, *digit, carry));
+    }
+}
+
+/// `out = a * factor`, two digits at a step. To `ACCUMULATE` adds the first `a.len()` digits that `out` held.
+#[inline(always)]
+fn multiply_by_word<const ACCUMULATE: bool>(out: &mut [u32], a: &[u32], factor: u64) {
+    let joined = |[low, high]: [u32; 2]| u64::from(low) | u64::from(high) << SHIFT;
     let (pairs, odd) = a.as_chunks::<2>();
     let (low, high) = out.split_at_mut(2 * pairs.len());
     // Scaled so that the two halves of the machine product are the next carry and sixty bits of result.
     let scaled = u128::from(factor << 4);
     let mut carry = 0;
-    for (slot, &[first, second]) in zip(low.as_chunks_mut::<2>().0, pairs) {
-        let product = u128::from(u64::from(first) | u64::from(second) << SHIFT) * scaled;
-        let sum = (product as u64 >> 4) + carry;
+    for (slot, &pair) in zip(low.as_chunks_mut::<2>().0, pairs) {
+        let product = u128::from(joined(pair)) * scaled;
+        let sum = (product as u64 >> 4) + if ACCUMULATE { joined(*slot) } else { 0 } + carry;
         *slot = [sum as u32 & MASK, (sum >> SHIFT) as u32 & MASK];
         carry = (product >> 64) as u64 + (sum >> (2 * SHIFT));
     }
-    from_u128(high, to_u128(odd) * u128::from(factor) + u128::from(carry));
-}
-
-/// `out = a * b` column by column. Up to fifteen products and a carry fit in a word.
-fn multiply_by_columns(out: &mut [u32], a: &[u32], b: &[u32]) {
-    let mut sum = 0;
-    for (column, digit) in out.iter_mut().enumerate() {
-        for index in (column + 1).saturating_sub(a.len())..b.len().min(column + 1) {
-            sum += u64::from(b[index]) * u64::from(a[column - index]);
-        }
-        *digit = sum as u32 & MASK;
-        sum >>= SHIFT;
-    }
+    let held = if ACCUMULATE { to_u128(&high[..odd.len()]) } else { 0 };
+    from_u128(high, to_u128(odd) * u128::from(factor) + u128::from(carry) + held);
 }
 
 /// `out = a * b`, where `out` is as long as both together.
 pub fn multiply(out: &mut [u32], a: &[u32], b: &[u32]) -> Result<(), Stop> {
     let (a, b) = if a.len() < b.len() { (b, a) } else { (a, b) };
-    if b.len() <= 2 {
-        multiply_by_word(out, a, to_u128(b) as u64);
-    } else if a.len() <= 8 {
-        multiply_by_columns(out, a, b);
+    if b.len() <= REPACKING_CUTOFF {
+        let (first, rest) = b.split_at(b.len().min(2));
+        multiply_by_word::<false>(&mut out[..a.len() + first.len()], a, to_u128(first) as u64);
+        for (place, row) in zip((2..).step_by(2), rest.chunks(2)) {
+            multiply_by_word::<true>(&mut out[place..][..a.len() + row.len()], a, to_u128(row) as u64);
+        }
     } else {
         let (a_length, b_length) = (limbs::length_for(a), limbs::length_for(b));
         limbs::with_scratch(2 * (a_length + b_length), |scratch| {

@@ -83,6 +83,7 @@ fn products_keep_residues() {
     for max_length in [12, 100, 1200] {
         for_pairs(400, max_length, |a, b| {
             assert_eq!(residue(&product(a, b)), residue(a) * residue(b) % PRIME);
+            assert_eq!(built(a.len() + 1, |out| multiply_by_digit(out, a, b[0])), product(a, &b[..1]));
             assert_eq!(residue(&product(a, a)), residue(a) * residue(a) % PRIME);
         });
     }

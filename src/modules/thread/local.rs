@@ -121,11 +121,7 @@ unsafe fn local_clear(local: *mut LocalObject) {
     }
     let pending = FetchedError::take();
     if let Ok(key) = dummy_key(local) {
-        let mut thread = PyInterpreterState_ThreadHead(current_interpreter());
-        while !thread.is_null() {
-            discard((*thread).dict, *key);
-            thread = PyThreadState_Next(thread);
-        }
+        threads_of(current_interpreter()).for_each(|thread| discard((*thread).dict, *key));
     }
     pending.restore();
 }

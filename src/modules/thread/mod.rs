@@ -15,12 +15,12 @@ struct Bootstate {
 
 unsafe fn report_unhandled(function: *mut PyObject) {
     let error = FetchedError::take();
-    PySys_WriteStderr(c"Unhandled exception in thread started by ".as_ptr());
-    if let Some(stderr) = Owned::new_ref_or_none(PySys_GetObject(c"stderr".as_ptr())) {
+    write_sys_stderr(format_args!("Unhandled exception in thread started by "));
+    if let Some(stderr) = sys_attr(id!("stderr")) {
         PyFile_WriteObject(function, *stderr, 0);
         PyErr_Clear();
     }
-    PySys_WriteStderr(c"\n".as_ptr());
+    write_sys_stderr(format_args!("\n"));
     error.restore();
     PyErr_PrintEx(0);
 }

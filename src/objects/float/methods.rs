@@ -23,7 +23,7 @@ unsafe fn float_new(ty: *mut PyTypeObject, x: Option<*mut PyObject>) -> PyResult
 
 unsafe fn float_repr(float: *mut PyObject) -> PyResult {
     let style = Style { add_dot_zero: true, ..Style::default() };
-    new_ascii_str(&float_text::format(PyFloat_AS_DOUBLE(float), b'r', 0, style)?)
+    str_from_ascii(float_text::format(PyFloat_AS_DOUBLE(float), b'r', 0, style)?.as_bytes())
 }
 
 unsafe fn float_hash(float: *mut PyObject) -> Py_hash_t {

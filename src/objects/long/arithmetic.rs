@@ -4,15 +4,37 @@ use super::NewLong;
 use crate::algo::digits;
 use crate::python::*;
 
+/// From this many digits, the widest vector instructions repay asking whether the processor has them.
+const WIDE_VECTOR_CUTOFF: usize = 24;
+
+/// Evaluates an inlined digit loop, in a copy compiled for AVX2 if that is available and worth it.
+macro_rules! vectorized {
+    ($length:expr, $body:expr) => {
+        if $length >= WIDE_VECTOR_CUTOFF && is_x86_feature_detected!("avx2") {
+            with_avx2(
+                #[inline(always)]
+                || $body,
+            )
+        } else {
+            $body
+        }
+    };
+}
+
+#[target_feature(enable = "avx2")]
+fn with_avx2(body: impl FnOnce()) {
+    body();
+}
+
 pub(super) unsafe fn add_views(a: LongView, b: LongView) -> PyResult {
     if a.negative == b.negative {
         let mut sum = NewLong::new(a.digits.len().max(b.digits.len()) + 1)?;
-        digits::add(&mut sum, a.digits, b.digits);
+        vectorized!(sum.len(), digits::add(&mut sum, a.digits, b.digits));
         return Ok(sum.finish(a.negative));
     }
     let (greater, lesser) = if digits::compare(a.digits, b.digits).is_lt() { (b, a) } else { (a, b) };
     let mut difference = NewLong::new(greater.digits.len())?;
-    digits::subtract(&mut difference, greater.digits, lesser.digits);
+    vectorized!(difference.len(), digits::subtract(&mut difference, greater.digits, lesser.digits));
     Ok(difference.finish(greater.negative))
 }
 
@@ -34,7 +56,12 @@ pub unsafe fn long_sub(a: *mut PyObject, b: *mut PyObject) -> PyResult {
 
 unsafe fn multiply_views(a: LongView, b: LongView) -> PyResult {
     let mut product = NewLong::new(a.digits.len() + b.digits.len())?;
-    digits::multiply(&mut product, a.digits, b.digits)?;
+    match (a.digits, b.digits) {
+        (long, &[digit]) | (&[digit], long) if long.len() >= WIDE_VECTOR_CUTOFF => {
+            vectorized!(long.len(), digits::multiply_by_digit(&mut product, long, digit));
+        }
+        (x, y) => digits::multiply(&mut product, x, y)?,
+    }
     Ok(product.finish(a.negative != b.negative))
 }
 

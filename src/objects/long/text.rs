@@ -87,7 +87,7 @@ unsafe fn spell(long: LongView, base: c_int, alternate: bool) -> PyResult<Vec<u8
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyLong_Format(long: *mut PyObject, base: c_int) -> *mut PyObject {
-    with_long_text(long, base, true, |text| new_ascii_str(text)).into_c()
+    with_long_text(long, base, true, |text| str_from_ascii(text.as_bytes())).into_c()
 }
 
 #[unsafe(no_mangle)]

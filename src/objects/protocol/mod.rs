@@ -3,12 +3,14 @@
 mod instance_check;
 mod iteration;
 mod mapping;
+mod number;
 mod object;
 mod sequence;
 
 pub use instance_check::*;
 pub use iteration::*;
 pub use mapping::*;
+pub use number::*;
 pub use object::*;
 pub use sequence::*;
 

@@ -115,7 +115,7 @@ unsafe fn range_contains(range: *mut RangeObject, value: *mut PyObject) -> PyRes
     if is_plain_int(value) {
         return Ok(position_of(range, value)?.is_some());
     }
-    _PySequence_IterSearch(range.cast(), value, 3).truth()
+    _PySequence_IterSearch(range.cast(), value, PY_ITERSEARCH_CONTAINS).truth()
 }
 
 unsafe fn range_count(range: *mut RangeObject, value: *mut PyObject) -> PyResult<Py_ssize_t> {

@@ -14,9 +14,7 @@ pub(super) unsafe fn builtin___import__(
 }
 
 pub(super) unsafe fn builtin_breakpoint(_: *mut PyObject, args: &[*mut PyObject], keywords: *mut PyObject) -> PyResult {
-    let Some(hook) = Owned::new_ref_or_none(PySys_GetObject(c"breakpointhook".as_ptr())) else {
-        return raise!(PyExc_RuntimeError, "lost sys.breakpointhook");
-    };
+    let hook = required_sys_attr(id!("breakpointhook"))?;
     _PyObject_FastCallDict(*hook, args.as_ptr(), args.len() as Py_ssize_t, keywords).owned()
 }
 

@@ -2,11 +2,6 @@
 
 use crate::python::*;
 
-unsafe fn standard_stream(name: *mut PyObject) -> Option<Owned> {
-    let sys = (*current_interpreter()).sysdict;
-    if sys.is_null() { None } else { Owned::new_ref_or_none(PyDict_GetItem(sys, name)) }
-}
-
 unsafe fn text_option(name: &str, given: Option<*mut PyObject>, default: *mut PyObject) -> PyResult<*mut PyObject> {
     match given.unwrap_or(default) {
         text if PyUnicode_Check(text) => Ok(text),
@@ -22,9 +17,7 @@ pub(super) unsafe fn builtin_print(
     file: Option<*mut PyObject>,
     flush: Option<*mut PyObject>,
 ) -> PyResult<()> {
-    let Some(file) = file.map(|file| Owned::new_ref(file)).or_else(|| standard_stream(id!("stdout"))) else {
-        return raise!(PyExc_RuntimeError, "lost sys.stdout");
-    };
+    let file = file.map_or_else(|| required_sys_attr(id!("stdout")), |file| file.into_py())?;
     // A process may have been started with no standard output.
     if *file == Py_None() {
         return Ok(());
@@ -108,7 +101,7 @@ unsafe fn read_from_terminal(
 
 pub(super) unsafe fn builtin_input(_: *mut PyObject, Given(prompt): Given<*mut PyObject>) -> PyResult {
     let stream = |name| -> PyResult {
-        let stream = standard_stream(name).filter(|stream| **stream != Py_None());
+        let stream = sys_attr(name).filter(|stream| **stream != Py_None());
         stream.ok_or_else(|| raise!(PyExc_RuntimeError, "input(): lost sys.{}", Chars(name)))
     };
     let (input, output, errors) = (stream(id!("stdin"))?, stream(id!("stdout"))?, stream(id!("stderr"))?);

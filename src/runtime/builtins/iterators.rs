@@ -26,37 +26,9 @@ pub(super) unsafe fn step(iterator: *mut PyObject) -> PyResult {
     (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
 }
 
-/// These iterators can be stacked to any depth, so they die through the trashcan.
-unsafe fn release<T>(iterator: *mut T, fields: [*mut PyObject; 2]) {
-    PyObject_GC_UnTrack(iterator.cast());
-    trashcan(iterator, || {
-        fields.into_iter().for_each(|field| Py_XDECREF(field));
-        free_instance(iterator);
-    });
-}
-
 unsafe fn new_function_iterator(ty: *mut PyTypeObject, function: *mut PyObject, source: Owned) -> PyResult {
-    let instance = new_instance(ty)?;
-    let iterator = instance.cast::<FunctionIterator>();
-    ((*iterator).function, (*iterator).source) = (Py_NewRef(function), source.into_raw());
-    Ok(instance)
+    new_gc_object(ty, |ob_base| FunctionIterator { ob_base, function: Py_NewRef(function), source: source.into_raw() })
 }
-
-const FUNCTION_ITERATOR: PyTypeObject = PyTypeObject {
-    tp_dealloc: destructor!(|this: *mut FunctionIterator| release(this, [(*this).function, (*this).source])),
-    tp_traverse: traverse_fields!(FunctionIterator: source, function),
-    tp_basicsize: size_of::<FunctionIterator>() as Py_ssize_t,
-    ..ITERATOR
-};
-
-const ITERATOR: PyTypeObject = PyTypeObject {
-    tp_getattro: Some(PyObject_GenericGetAttr),
-    tp_flags: type_flags!(HAVE_GC | BASETYPE),
-    tp_iter: Some(PyObject_SelfIter),
-    tp_alloc: Some(PyType_GenericAlloc),
-    tp_free: Some(PyObject_GC_Del),
-    ..PyTypeObject::new::<PyObject>(c"")
-};
 
 unsafe fn filter_new(ty: *mut PyTypeObject, function: *mut PyObject, iterable: *mut PyObject) -> PyResult {
     new_function_iterator(ty, function, iterate(iterable)?.0)
@@ -79,13 +51,12 @@ unsafe fn filter_reduce(filter: *mut FunctionIterator) -> PyResult {
 
 #[unsafe(no_mangle)]
 pub static mut PyFilter_Type: PyTypeObject = PyTypeObject {
-    tp_name: c"filter".as_ptr(),
+    tp_flags: type_flags!(HAVE_GC | BASETYPE),
     tp_doc: c"filter(function, iterable)\n\nThe items that function finds true, or that are true if it is None."
         .as_ptr(),
-    tp_iternext: iternextfunc!(filter_next),
     tp_methods: methods![filter_reduce: "__reduce__()", "Return the state, for pickling.";],
     tp_new: newfunc!(filter_new: "filter(function, iterable, /)", exact PyFilter_Type),
-    ..FUNCTION_ITERATOR
+    ..iterator_type!(FunctionIterator, c"filter", iternextfunc!(filter_next); source, function)
 };
 
 unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
@@ -110,12 +81,11 @@ unsafe fn map_reduce(map: *mut FunctionIterator) -> PyResult {
 
 #[unsafe(no_mangle)]
 pub static mut PyMap_Type: PyTypeObject = PyTypeObject {
-    tp_name: c"map".as_ptr(),
+    tp_flags: type_flags!(HAVE_GC | BASETYPE),
     tp_doc: c"map(function, *iterables)\n\nThe results of calling function with an item from each iterable.".as_ptr(),
-    tp_iternext: iternextfunc!(map_next),
     tp_methods: methods![map_reduce: "__reduce__()", "Return the state, for pickling.";],
     tp_new: newfunc!(map_new: "map(*args)", exact PyMap_Type),
-    ..FUNCTION_ITERATOR
+    ..iterator_type!(FunctionIterator, c"map", iternextfunc!(map_next); source, function)
 };
 
 unsafe fn zip_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyResult {
@@ -128,27 +98,25 @@ unsafe fn zip_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyResul
         })
     })?;
     let result = tuple_of_each(iterables, |_| Ok(Owned::none()))?;
-    let instance = new_instance(ty)?;
-    let zip = instance.cast::<ZipObject>();
-    (*zip).tuplesize = iterables.len() as Py_ssize_t;
-    ((*zip).iterators, (*zip).result) = (iterators.into_raw(), result.into_raw());
-    Ok(instance)
+    let tuplesize = iterables.len() as Py_ssize_t;
+    new_gc_object(ty, |ob_base| ZipObject {
+        ob_base,
+        tuplesize,
+        iterators: iterators.into_raw(),
+        result: result.into_raw(),
+    })
 }
 
 unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
     let iterators = tuple_items((*zip).iterators);
     if iterators.is_empty() {
         return Ok(None);
-    } else if Py_REFCNT((*zip).result) > 1 {
-        return tuple_of_each(iterators, |iterator| step(iterator)).map(Some);
     }
-    let result = Owned::new_ref((*zip).result);
+    let Some(result) = reusable_tuple((*zip).result) else {
+        return tuple_of_each(iterators, |iterator| step(iterator)).map(Some);
+    };
     for (index, &iterator) in iterators.iter().enumerate() {
         Py_SETREF(_PyTuple_ITEMS(*result).add(index), step(iterator)?.into_raw());
-    }
-    // The collector may have stopped tracking the tuple because of what it held before.
-    if !_PyObject_GC_IS_TRACKED(*result) {
-        _PyObject_GC_TRACK(*result);
     }
     Ok(Some(result))
 }
@@ -159,13 +127,9 @@ unsafe fn zip_reduce(zip: *mut ZipObject) -> PyResult {
 
 #[unsafe(no_mangle)]
 pub static mut PyZip_Type: PyTypeObject = PyTypeObject {
-    tp_name: c"zip".as_ptr(),
-    tp_basicsize: size_of::<ZipObject>() as Py_ssize_t,
-    tp_dealloc: destructor!(|zip: *mut ZipObject| release(zip, [(*zip).iterators, (*zip).result])),
+    tp_flags: type_flags!(HAVE_GC | BASETYPE),
     tp_doc: c"zip(*iterables)\n\nTuples of an item from each iterable, until the shortest ends.".as_ptr(),
-    tp_traverse: traverse_fields!(ZipObject: iterators, result),
-    tp_iternext: iternextfunc!(zip_next),
     tp_methods: methods![zip_reduce: "__reduce__()", "Return the state, for pickling.";],
     tp_new: newfunc!(zip_new: "zip(*iterables)", exact PyZip_Type),
-    ..ITERATOR
+    ..iterator_type!(ZipObject, c"zip", iternextfunc!(zip_next); iterators, result)
 };

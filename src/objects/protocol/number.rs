@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use super::null_argument;
 use crate::python::*;
 
 /// The offset of a slot in `PyNumberMethods`.
@@ -174,17 +175,12 @@ pub unsafe extern "C" fn PyNumber_InPlacePower(
     ternary_op(base, exponent, modulus, if in_place { NB_SLOT!(nb_inplace_power) } else { NB_SLOT!(nb_power) })
 }
 
-#[cold]
-unsafe fn null_error<R: Failure>() -> R {
-    if error_occurred() { R::FAILED } else { raise!(PyExc_SystemError, "null argument to internal routine") }
-}
-
 macro_rules! unary_operators {
     ($($symbol:literal: $name:ident $slot:ident;)*) => {$(
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name(operand: *mut PyObject) -> *mut PyObject {
             if operand.is_null() {
-                return null_error();
+                return null_argument();
             }
             match type_slot!(Py_TYPE(operand), tp_as_number.$slot) {
                 Some(operation) => operation(operand),
@@ -210,7 +206,7 @@ pub unsafe extern "C" fn PyNumber_Check(object: *mut PyObject) -> c_int {
 #[inline(never)]
 unsafe fn call_nb_index(object: *mut PyObject) -> PyResult {
     if object.is_null() {
-        return null_error();
+        return null_argument();
     }
     let Some(convert) = type_slot!(Py_TYPE(object), tp_as_number.nb_index) else {
         return raise!(PyExc_TypeError, "'{:.200}' object cannot be interpreted as an integer", type_name(object));
@@ -279,7 +275,7 @@ unsafe fn convert_to_int(object: *mut PyObject) -> PyResult {
 pub unsafe extern "C" fn PyNumber_Long(object: *mut PyObject) -> *mut PyObject {
     probe!(PyNumber_Long(object));
     if object.is_null() {
-        return null_error();
+        return null_argument();
     } else if PyLong_CheckExact(object) {
         note!("already an exact int: the same object is returned");
         return Py_NewRef(object);
@@ -290,7 +286,7 @@ pub unsafe extern "C" fn PyNumber_Long(object: *mut PyObject) -> *mut PyObject {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyNumber_Float(object: *mut PyObject) -> *mut PyObject {
     if object.is_null() {
-        return null_error();
+        return null_argument();
     } else if PyFloat_CheckExact(object) {
         return Py_NewRef(object);
     }
