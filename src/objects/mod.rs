@@ -69,3 +69,5 @@ mod list;
 pub use list::*;
 mod set;
 pub use set::*;
+mod file;
+pub use file::*;

@@ -37,3 +37,5 @@ mod errors;
 pub use errors::*;
 mod traceback;
 pub use traceback::*;
+mod fileutils;
+pub use fileutils::*;

@@ -19,7 +19,7 @@ impl ArgSite {
     }
 
     #[inline(always)]
-    fn defaults_to_none(self) -> bool {
+    pub fn defaults_to_none(self) -> bool {
         self.signature.omitted(self.index) == Omitted::None
     }
 }

@@ -7,6 +7,8 @@ mod tables;
 #[macro_use]
 mod clinic;
 #[macro_use]
+mod constants;
+#[macro_use]
 mod views;
 #[macro_use]
 mod records;
@@ -23,6 +25,7 @@ mod values;
 mod writer;
 
 pub use clinic::*;
+pub use constants::*;
 pub use converters::*;
 pub use guards::*;
 pub use iterators::*;

@@ -3,7 +3,7 @@
 use crate::python::*;
 
 /// Readies a zeroed static type, once: `ready_record_type!(TYPE, "module.name", "doc", visible: "field" "doc", ...)`.
-/// Only the first `visible` fields are items of the tuple.
+/// Only the first `visible` fields are items of the tuple. A field called "" has no name.
 macro_rules! ready_record_type {
     ($ty:ident, $name:literal, $doc:literal, $visible:expr; $($field:literal $about:literal),* $(,)?) => {{
         let mut description = PyStructSequence_Desc {
@@ -13,8 +13,20 @@ macro_rules! ready_record_type {
                 $(PyStructSequence_Field { name: c_text!($field), doc: c_text!($about) }),*),
             n_in_sequence: $visible as c_int,
         };
-        if $ty.tp_name.is_null() { PyStructSequence_InitType2(&raw mut $ty, &mut description).status() } else { Ok(()) }
+        ready_record_type(&raw mut $ty, &mut description)
     }};
+}
+
+pub unsafe fn ready_record_type(ty: *mut PyTypeObject, description: &mut PyStructSequence_Desc) -> PyResult<()> {
+    if !(*ty).tp_name.is_null() {
+        return Ok(());
+    }
+    for field in (0..).map(|index| description.fields.add(index)).take_while(|&field| !(*field).name.is_null()) {
+        if *(*field).name == 0 {
+            (*field).name = PyStructSequence_UnnamedField;
+        }
+    }
+    PyStructSequence_InitType2(ty, description).status()
 }
 
 /// An instance with a value for every field.

@@ -214,11 +214,11 @@ impl Signature {
         self.required <= count && (count <= self.positional || self.rest_at.is_some())
     }
 
-    fn parameter_name(&self, index: usize) -> &str {
+    pub fn parameter_name(&self, index: usize) -> &str {
         &self.text[self.parameters[index].start.into()..self.parameters[index].end.into()]
     }
 
-    fn bare_name(&self) -> CText {
+    pub fn bare_name(&self) -> CText {
         CText(self.name.as_ptr().cast())
     }
 

@@ -193,9 +193,7 @@ pub unsafe fn close_and_free<T>(stream: *mut T, release_fields: impl FnOnce()) {
 /// Appends bytes whose number the program chose.
 #[inline]
 pub unsafe fn append_bytes(bytes: &mut Vec<u8>, more: &[u8]) -> PyResult<()> {
-    if bytes.try_reserve(more.len()).is_err() {
-        return no_memory();
-    }
+    bytes.try_reserve(more.len())?;
     bytes.extend_from_slice(more);
     Ok(())
 }

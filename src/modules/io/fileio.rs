@@ -157,17 +157,9 @@ unsafe fn internal_close(file: *mut FileIO) -> PyResult<()> {
 }
 
 unsafe fn fileio_dealloc_warn(file: *mut FileIO, source: *mut PyObject) {
-    if (*file).fd < 0 || !(*file).closefd {
-        return;
+    if (*file).fd >= 0 && (*file).closefd {
+        warn_never_closed(source, "file", file.cast());
     }
-    let saved = FetchedError::take();
-    // Errors other than a warning turned into one are common at shutdown, and say nothing.
-    if PyErr_ResourceWarning(source, 1, c"unclosed file %R".as_ptr(), source) < 0
-        && PyErr_ExceptionMatches(PyExc_Warning) != 0
-    {
-        PyErr_WriteUnraisable(file.cast());
-    }
-    saved.restore();
 }
 
 unsafe fn fileio_close(file: *mut FileIO) -> PyResult<()> {

@@ -26,6 +26,7 @@ use fileio::{FileIO, PyFileIO_Type};
 use stringio::PyStringIO_Type;
 use text::PyTextIOWrapper_Type;
 
+use super::posix::PyOS_FSPath;
 use crate::python::*;
 
 /// Writes a `str` to a stream.

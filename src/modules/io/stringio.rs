@@ -93,10 +93,7 @@ unsafe fn check_open(stream: *mut StringIO) -> PyResult<()> {
 
 #[inline]
 unsafe fn to_str(text: Units) -> PyResult {
-    with_units!(text, |text| {
-        let kind = size_of_val(text).checked_div(text.len()).unwrap_or(1);
-        PyUnicode_FromKindAndData(kind as c_int, text.as_ptr().cast(), text.len() as Py_ssize_t).owned()
-    })
+    with_units!(text, |text| str_from_units(text))
 }
 
 #[inline]

@@ -125,3 +125,15 @@ pub unsafe extern "C" fn _Py_write_noraise(fd: c_int, buffer: *const c_void, cou
 pub unsafe extern "C" fn _Py_dup(fd: c_int) -> c_int {
     allow_threads(|| libc::fcntl(fd, libc::F_DUPFD_CLOEXEC, 0)).or_errno().into_c()
 }
+
+/// From a finalizer of `holder`: warns that `source`, a `kind` such as "file", was left open.
+pub unsafe fn warn_never_closed(source: *mut PyObject, kind: &str, holder: *mut PyObject) {
+    let saved = FetchedError::take();
+    // Errors other than a warning turned into one are common at shutdown, and say nothing.
+    if warn_about_resource(source, format_args!("unclosed {kind} {}", Repr(source))).is_err()
+        && PyErr_ExceptionMatches(PyExc_Warning) != 0
+    {
+        PyErr_WriteUnraisable(holder);
+    }
+    saved.restore();
+}

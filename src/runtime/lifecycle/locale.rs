@@ -29,10 +29,6 @@ unsafe fn character_locale<'a>() -> &'a CStr {
     CStr::from_ptr(libc::setlocale(libc::LC_CTYPE, null()))
 }
 
-pub(super) unsafe fn locale_codeset<'a>() -> &'a CStr {
-    CStr::from_ptr(libc::nl_langinfo(libc::CODESET))
-}
-
 unsafe fn in_legacy_locale() -> bool {
     [c"C", c"POSIX"].contains(&character_locale())
 }

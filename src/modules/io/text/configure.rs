@@ -150,7 +150,7 @@ pub unsafe fn reconfigure(
         Some(name) if name == Py_None() => Newline::Translated,
         Some(name) => validate_newline(Some(utf8_str(name)?.as_bytes()))?,
     };
-    let flag = |given: Option<_>, old| given.map_or(Ok(old), |given| Ok(PyLong_AsLong(given).or_raised()? > 0));
+    let flag = |given: Option<_>, old| -> PyResult<bool> { given.map_or(Ok(old), |given| Ok(PyLong_AsLong(given).or_raised()? > 0)) };
     let flags = (flag(line_buffering, (*stream).line_buffering)?, flag(write_through, (*stream).write_through)?);
     call_flush(stream)?;
     (*stream).b2cratio = 0.0;

@@ -16,7 +16,7 @@ pub struct NewlineDecoder {
     seen: Endings,
 }
 
-unsafe fn init(
+unsafe fn decoder_init(
     this: *mut NewlineDecoder,
     decoder: *mut PyObject,
     translate: IntFlag,
@@ -30,7 +30,7 @@ unsafe fn init(
 
 pub unsafe fn new_newline_decoder(decoder: *mut PyObject, translate: bool) -> PyResult {
     let instance = new_instance(&raw mut PyIncrementalNewlineDecoder_Type)?;
-    init(instance.cast(), decoder, IntFlag(translate), None).map(|()| instance)
+    decoder_init(instance.cast(), decoder, IntFlag(translate), None).map(|()| instance)
 }
 
 /// Applies `action` to the inner decoder, if there is one.
@@ -109,7 +109,7 @@ pub static mut PyIncrementalNewlineDecoder_Type: PyTypeObject = PyTypeObject {
         reset: "reset($self, /)", "Return to the initial state.";
     ],
     tp_getset: getsets!["newlines" => newlines;],
-    tp_init: initproc!(init: "IncrementalNewlineDecoder(decoder, translate, errors='strict')"),
+    tp_init: initproc!(decoder_init: "IncrementalNewlineDecoder(decoder, translate, errors='strict')"),
     tp_new: Some(PyType_GenericNew),
     ..PyTypeObject::new::<NewlineDecoder>(c"_io.IncrementalNewlineDecoder")
 };

@@ -150,7 +150,6 @@ unsafe fn replay(stream: *mut TextIO, cookie: Cookie) -> PyResult<()> {
     set_snapshot(stream, cookie.dec_flags as u64, input.clone());
     let decoded = codecs::decode(*decoder_of(stream)?, *input, cookie.need_eof != 0)?;
     let reaches = units(*decoded).len() >= cookie.chars_to_skip as usize;
-    let _replaced = Owned::new_ref_or_none((*stream).decoded_chars);
     set_decoded(stream, decoded);
     if !reaches {
         return raise!(PyExc_OSError, "can't restore logical file position");

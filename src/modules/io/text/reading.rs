@@ -70,7 +70,7 @@ unsafe fn take(stream: *mut TextIO, count: usize) -> PyResult {
     }
     let start = (*stream).decoded_chars_used;
     (*stream).decoded_chars_used += count;
-    PyUnicode_Substring((*stream).decoded_chars, start as Py_ssize_t, (start + count) as Py_ssize_t).owned()
+    str_slice((*stream).decoded_chars, start..start + count)
 }
 
 /// A string that is collected from several chunks.
@@ -83,7 +83,7 @@ struct Pieces {
 impl Pieces {
     unsafe fn take_from(&mut self, stream: *mut TextIO, count: usize) -> PyResult<()> {
         if count > 0 {
-            self.pieces.try_reserve(1).or_else(|_| no_memory::<PyResult<()>>())?;
+            self.pieces.try_reserve(1)?;
             self.pieces.push(take(stream, count)?);
             self.length += count;
         }
