@@ -4,7 +4,7 @@ use std::ffi::{CString, OsStr};
 use std::fmt;
 use std::os::unix::ffi::OsStrExt;
 
-use super::locale::{built_in_locale_codec, locale_codeset, locale_is_a_guess};
+use super::locale::{built_in_locale_codec, locale_is_a_guess};
 use crate::python::*;
 
 unsafe extern "C" {
@@ -47,7 +47,11 @@ unsafe fn stream_codec() -> (Option<CString>, CString) {
     };
     (
         CONFIG.stream_encoding.clone().or(encoding).or_else(default_encoding),
-        CONFIG.stream_errors.clone().or(errors).unwrap_or(if is_lenient { c"surrogateescape" } else { c"strict" }.into()),
+        CONFIG
+            .stream_errors
+            .clone()
+            .or(errors)
+            .unwrap_or(if is_lenient { c"surrogateescape" } else { c"strict" }.into()),
     )
 }
 
