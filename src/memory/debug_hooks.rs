@@ -7,6 +7,7 @@
 use std::fmt::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::modules::_PyMem_DumpTraceback;
 use crate::python::*;
 
 const CLEAN: u8 = 0xcd;
@@ -106,7 +107,12 @@ fn describe_fence(fence: &[u8], place: &str, name: impl Fn(usize) -> String) -> 
     }
     report += &format!("not all FORBIDDENBYTE ({FORBIDDEN:#04x}):\n");
     for (index, &byte) in fence.iter().enumerate() {
-        let _ = writeln!(report, "        at {}: {byte:#04x}{}", name(index), if byte == FORBIDDEN { "" } else { " *** OUCH" });
+        let _ = writeln!(
+            report,
+            "        at {}: {byte:#04x}{}",
+            name(index),
+            if byte == FORBIDDEN { "" } else { " *** OUCH" }
+        );
     }
     report
 }

@@ -38,3 +38,7 @@ pub use locale::PyInit__locale;
 pub use posix::PyInit_posix;
 pub use pwd::PyInit_pwd;
 pub use stat::PyInit__stat;
+mod faulthandler;
+mod tracemalloc;
+pub use faulthandler::{_PyFaulthandler_Fini, PyInit_faulthandler};
+pub use tracemalloc::{_PyMem_DumpTraceback, _PyTraceMalloc_Fini, PyInit__tracemalloc};

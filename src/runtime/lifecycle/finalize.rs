@@ -1,6 +1,7 @@
 //! Shutting interpreters and the runtime down (Python/pylifecycle.c).
 
 use super::streams::flush_std_files;
+use crate::modules::{_PyFaulthandler_Fini, _PyTraceMalloc_Fini};
 use crate::python::*;
 
 const MAX_EXIT_FUNCTIONS: usize = 32;
@@ -59,7 +60,9 @@ pub unsafe extern "C" fn Py_FinalizeEx() -> c_int {
     PyImport_Cleanup();
     is_flushed &= flush_std_files();
 
+    _PyTraceMalloc_Fini();
     _PyImport_Fini();
+    _PyFaulthandler_Fini();
     _PyGC_Fini();
     PyType_ClearCache();
     delete_interpreter(interp);
