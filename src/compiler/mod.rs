@@ -15,6 +15,7 @@ pub mod future;
 pub mod peephole;
 pub mod symtable;
 pub mod unparse;
+pub mod validate;
 
 use crate::include::CodeFlags;
 use crate::parser::ast::{Mod, Operator, UnaryOp};
