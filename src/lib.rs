@@ -20,7 +20,6 @@ pub mod probe;
 pub mod support;
 
 pub mod algo;
-mod awaited;
 pub mod cli;
 pub mod compiler;
 pub mod eval;

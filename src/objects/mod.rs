@@ -71,3 +71,5 @@ mod set;
 pub use set::*;
 mod file;
 pub use file::*;
+mod code;
+pub use code::*;

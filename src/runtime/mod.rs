@@ -39,3 +39,7 @@ mod traceback;
 pub use traceback::*;
 mod fileutils;
 pub use fileutils::*;
+mod compile;
+mod marshal;
+pub use compile::*;
+pub use marshal::*;

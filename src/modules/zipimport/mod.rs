@@ -7,7 +7,6 @@ use std::os::unix::ffi::OsStrExt;
 
 use archive::{Member, read_directory};
 
-use crate::awaited::compile_source;
 use crate::python::*;
 
 static mut ZIP_IMPORT_ERROR: *mut PyObject = null_mut();
@@ -67,7 +66,9 @@ unsafe fn zipimporter_init(importer: *mut ZipImporter, path: *mut PyObject) -> P
     // The archive is the longest part of the path that exists.
     let mut ends = std::iter::once(path.len()).chain(memchr::memrchr_iter(b'/', path));
     let existing = ends.find_map(|end| Some((end, std::fs::metadata(OsStr::from_bytes(&path[..end])).ok()?)));
-    let Some((end, _)) = existing.filter(|(_, status)| status.is_file()) else { return raise!(ZIP_IMPORT_ERROR, "not a Zip file") };
+    let Some((end, _)) = existing.filter(|(_, status)| status.is_file()) else {
+        return raise!(ZIP_IMPORT_ERROR, "not a Zip file");
+    };
     let archive = str_from_os(OsStr::from_bytes(&path[..end]))?;
     let files = match PyDict_GetItemWithError(DIRECTORY_CACHE, *archive).found()? {
         Some(files) => Owned::new_ref(files),
@@ -103,7 +104,8 @@ impl Folder {
         if (*importer).files.is_null() {
             return raise!(PyExc_ValueError, "zipimporter.__init__() wasn't called");
         }
-        let [archive, prefix, files] = [(*importer).archive, (*importer).prefix, (*importer).files].map(|field| Owned::new_ref(field));
+        let [archive, prefix, files] =
+            [(*importer).archive, (*importer).prefix, (*importer).files].map(|field| Owned::new_ref(field));
         Ok(Folder { archive, prefix, files })
     }
 
@@ -143,7 +145,9 @@ impl Folder {
         };
         let is_fresh = match header[4..] {
             // Zip times are even seconds.
-            [0, 0, 0, 0, a, b, c, d, ..] => source.is_none_or(|source| source.mtime().abs_diff(u32::from_le_bytes([a, b, c, d]).into()) <= 1),
+            [0, 0, 0, 0, a, b, c, d, ..] => {
+                source.is_none_or(|source| source.mtime().abs_diff(u32::from_le_bytes([a, b, c, d]).into()) <= 1)
+            }
             [1, 0, 0, 0, ..] => CONFIG.check_hash_based_pycs != "always",
             _ => CONFIG.check_hash_based_pycs == "never",
         };
@@ -219,7 +223,8 @@ unsafe fn get_data(importer: *mut ZipImporter, path: StrArg) -> PyResult {
     let folder = Folder::of(importer)?;
     let root = text!("{}/", Chars(*folder.archive))?;
     let is_full = PyUnicode_Tailmatch(*path, *root, 0, PY_SSIZE_T_MAX, -1).truth()?;
-    let key = PyUnicode_Substring(*path, if is_full { PyUnicode_GET_LENGTH(*root) } else { 0 }, PY_SSIZE_T_MAX).owned()?;
+    let key =
+        PyUnicode_Substring(*path, if is_full { PyUnicode_GET_LENGTH(*root) } else { 0 }, PY_SSIZE_T_MAX).owned()?;
     match folder.entry(*key) {
         Some(entry) => Member::from_entry(entry)?.read(*folder.archive),
         None => raise_io_error(&std::io::Error::from_raw_os_error(0), *key),
@@ -234,15 +239,21 @@ unsafe fn get_source(importer: *mut ZipImporter, name: StrArg) -> PyResult {
 }
 
 unsafe fn get_resource_reader(importer: *mut ZipImporter, name: StrArg) -> PyResult {
-    call_method(*import_module(c"importlib.resources")?, id!("_zipimport_get_resource_reader"), &[importer.cast(), *name])
+    call_method(
+        *import_module(c"importlib.resources")?,
+        id!("_zipimport_get_resource_reader"),
+        &[importer.cast(), *name],
+    )
 }
 
-static mut ZIPIMPORT_MODULE: PyModuleDef = PyModuleDef::new(c"zipimport", c"Import modules from Zip archives.", null_mut());
+static mut ZIPIMPORT_MODULE: PyModuleDef =
+    PyModuleDef::new(c"zipimport", c"Import modules from Zip archives.", null_mut());
 
 pub unsafe extern "C" fn PyInit_zipimport() -> *mut PyObject {
     c_result(|| {
         let module = PyModule_Create(&raw mut ZIPIMPORT_MODULE).owned()?;
-        ZIP_IMPORT_ERROR = PyErr_NewException(c"zipimport.ZipImportError".as_ptr(), PyExc_ImportError, null_mut()).check()?;
+        ZIP_IMPORT_ERROR =
+            PyErr_NewException(c"zipimport.ZipImportError".as_ptr(), PyExc_ImportError, null_mut()).check()?;
         DIRECTORY_CACHE = PyDict_New().check()?;
         module_add(*module, "ZipImportError", ZIP_IMPORT_ERROR)?;
         module_add_type(*module, &raw mut ZipImporter_Type)?;

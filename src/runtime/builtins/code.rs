@@ -67,6 +67,9 @@ pub(super) unsafe fn builtin_compile(
         b"single" => Py_single_input,
         _ => return raise!(PyExc_ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
     };
+    if crate::modules::ast::PyAST_Check(source).truth()? {
+        return compile_ast_object(source, *filename, start, &mut flags, optimize);
+    }
     let (text, _owner) = source_as_string(source, "compile", "AST", &mut flags)?;
     Py_CompileStringObject(text, *filename, start, &mut flags, optimize).owned()
 }

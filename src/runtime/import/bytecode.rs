@@ -10,7 +10,6 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::awaited::compile_source;
 use crate::python::*;
 
 pub const PYC_MAGIC: [u8; 4] = *b"\x42\x0d\r\n";

@@ -1,6 +1,5 @@
 //! The `>>>` loop (Python/pythonrun.c).
 
-use crate::awaited::compile_interactive;
 use crate::python::*;
 
 /// What `PyRun_InteractiveOne` returns at the end of the input.
@@ -66,7 +65,8 @@ pub unsafe extern "C" fn PyRun_InteractiveOneObject(
     filename: *mut PyObject,
     flags: *mut PyCompilerFlags,
 ) -> c_int {
-    PyRun_InteractiveOneObjectEx(file, filename, flags).map_or_else(|_| report_failure(), |ran| if ran { 0 } else { E_EOF })
+    PyRun_InteractiveOneObjectEx(file, filename, flags)
+        .map_or_else(|_| report_failure(), |ran| if ran { 0 } else { E_EOF })
 }
 
 #[unsafe(no_mangle)]

@@ -8,7 +8,6 @@ pub(crate) use editor::install_line_editor;
 pub use interactive::*;
 pub use readline::*;
 
-use crate::awaited::compile_source;
 use crate::python::*;
 
 pub(crate) unsafe fn main_globals() -> PyResult {
@@ -77,7 +76,7 @@ unsafe fn run_script(contents: &[u8], name: &CStr, globals: *mut PyObject, flags
     if is_bytecode {
         return run_pyc_file(contents, globals, flags);
     }
-    PyEval_EvalCode(*compile_source(contents, *filename, Py_file_input, flags, -1)?, globals, globals).owned()
+    PyEval_EvalCode(*compile_script(contents, *filename, Py_file_input, flags)?, globals, globals).owned()
 }
 
 #[unsafe(no_mangle)]
@@ -136,7 +135,7 @@ pub unsafe extern "C" fn PyRun_FileExFlags(
 ) -> *mut PyObject {
     c_result(|| {
         let source = read_to_end(file, close != 0)?;
-        let code = compile_source(&source, *PyUnicode_DecodeFSDefault(filename).owned()?, start, flags, -1)?;
+        let code = compile_script(&source, *PyUnicode_DecodeFSDefault(filename).owned()?, start, flags)?;
         Ok(PyEval_EvalCode(*code, globals, locals))
     })
 }

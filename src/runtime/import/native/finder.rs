@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use super::super::bytecode::{SourceStamp, cache_from_source, marshal_code, or_os_error};
 use super::folder_of;
-use crate::awaited::compile_source;
 use crate::python::*;
 
 /// Our own small versions of library modules.
@@ -26,19 +25,28 @@ pub(super) enum FileKind {
 pub(super) enum Found {
     BuiltIn,
     Fallback(&'static str),
-    File { path: PathBuf, kind: FileKind, is_package: bool },
+    File {
+        path: PathBuf,
+        kind: FileKind,
+        is_package: bool,
+    },
     /// A package with no `__init__`, made of these folders.
     Namespace(Vec<PathBuf>),
     /// From a finder that the program put in `sys.meta_path`.
-    Custom { spec: Owned, loader: Owned },
+    Custom {
+        spec: Owned,
+        loader: Owned,
+    },
 }
 
 fn find_file(folder: &Path, stem: &OsStr, is_package: bool) -> Option<Found> {
     let extensions = EXTENSION_SUFFIXES.map(|suffix| (suffix, FileKind::Extension));
-    extensions.into_iter().chain([(".py", FileKind::Source), (".pyc", FileKind::Bytecode)]).find_map(|(suffix, kind)| {
-        let path = folder.join([stem, suffix.as_ref()].join(OsStr::new("")));
-        path.is_file().then_some(Found::File { path, kind, is_package })
-    })
+    extensions.into_iter().chain([(".py", FileKind::Source), (".pyc", FileKind::Bytecode)]).find_map(
+        |(suffix, kind)| {
+            let path = folder.join([stem, suffix.as_ref()].join(OsStr::new("")));
+            path.is_file().then_some(Found::File { path, kind, is_package })
+        },
+    )
 }
 
 unsafe fn search(entries: *mut PyObject, last_name: *mut PyObject) -> PyResult<Option<Found>> {
@@ -88,7 +96,8 @@ pub(super) unsafe fn find_module(
 }
 
 unsafe fn code_from_source(path: &Path) -> PyResult {
-    let (stamp, cache, filename) = (SourceStamp::of(path)?, cache_from_source(path, Py_OptimizeFlag), str_from_os(path)?);
+    let (stamp, cache, filename) =
+        (SourceStamp::of(path)?, cache_from_source(path, Py_OptimizeFlag), str_from_os(path)?);
     // A damaged cache is replaced like a stale one.
     let cached = stamp.read_cache(&cache).and_then(|body| unmarshal_code(&body).inspect_err(|_| PyErr_Clear()).ok()?);
     if let Some(code) = cached {
@@ -133,7 +142,9 @@ impl Found {
         let (origin, cached) = match self {
             Found::Custom { spec, .. } => return Ok(spec.clone()),
             Found::BuiltIn | Found::Fallback(_) => (Some(Path::new("built-in")), None),
-            Found::File { path, kind: FileKind::Source, .. } => (Some(&**path), Some(cache_from_source(path, Py_OptimizeFlag))),
+            Found::File { path, kind: FileKind::Source, .. } => {
+                (Some(&**path), Some(cache_from_source(path, Py_OptimizeFlag)))
+            }
             Found::File { path, kind, .. } => (Some(&**path), (*kind == FileKind::Bytecode).then(|| path.clone())),
             Found::Namespace(_) => (None, None),
         };
