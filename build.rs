@@ -12,7 +12,7 @@ fn main() {
 
     // Only an optimiser turns the evaluator's final calls into jumps.
     println!("cargo::rustc-check-cfg=cfg(threaded_dispatch)");
-    if env::var("OPT_LEVEL").is_ok_and(|level| level != "0") && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+    if env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3") && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rustc-cfg=threaded_dispatch");
     }
 

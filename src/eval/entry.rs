@@ -1,7 +1,7 @@
 //! The ways into the evaluator (Python/ceval.c).
 
 use super::arguments::{FunctionParts, bind_arguments};
-use super::quick::{self, ReturnLink};
+use super::quick;
 use super::tracing::trace_frame_entry;
 use super::unwind::{Flow, leave_frame, unwind};
 use crate::python::*;
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn _PyEval_EvalFrameDefault(frame: *mut PyFrameObject, thr
     }
     let thread = PyThreadState_GET();
     (*thread).frame = frame;
-    (*frame_private(frame)).link = ReturnLink::NATIVE;
+    (*frame_private(frame)).link.set_native();
     if (*thread).use_tracing != 0 && trace_frame_entry(thread, frame).is_err() {
         return leave_frame(frame, null_mut()).run();
     }

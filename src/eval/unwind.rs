@@ -108,7 +108,7 @@ pub(super) unsafe extern "C" fn unwind(frame: *mut PyFrameObject, sp: *mut *mut 
     let mut machine = Machine { frame, sp };
     let mut result = matches!(flow, Flow::Return | Flow::Yield).then(|| machine.pop());
     if flow == Flow::Error {
-        quick::box_temporaries(frame, sp);
+        quick::discard_temporaries(frame, sp);
         if !error_occurred() {
             set_error(PyExc_SystemError, format_args!("error return without exception set"));
         }

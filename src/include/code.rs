@@ -160,7 +160,9 @@ c_structs! {
 #[repr(C)]
 pub struct CodeWithPrivate {
     pub code: PyCodeObject,
+    /// The first quick instruction, or NULL; and what owns them all.
     pub quick: *mut c_void,
+    pub translation: *mut c_void,
     pub warmth: u32,
     /// One more than `co_argcount` if the quick tier may copy that many arguments into a frame and start; else 0.
     pub direct_call_slots: u32,

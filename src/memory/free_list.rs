@@ -23,13 +23,17 @@ impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
     /// The memory of a dead object. The caller sets its whole header again.
     #[inline(always)]
     pub unsafe fn take(&mut self) -> Option<*mut T> {
-        let (object, list) = (self.head, self.name);
-        if object.is_null() {
-            return None;
-        }
+        let (object, list) = (self.take_unobserved()?, self.name);
+        event!(FreeListTake { list, object: object.cast() });
+        Some(object)
+    }
+
+    /// For the quick tier, which does not run while the probe has an observer.
+    #[inline(always)]
+    pub unsafe fn take_unobserved(&mut self) -> Option<*mut T> {
+        let object = self.head.check().ok()?;
         self.head = *Self::link(object);
         self.length -= 1;
-        event!(FreeListTake { list, object: object.cast() });
         Some(object)
     }
 

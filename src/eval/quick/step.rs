@@ -1,91 +1,99 @@
 //! How control passes between instructions, frames and tiers without native recursion.
 
-use super::Instruction;
+use super::*;
 use crate::eval::reference;
-use crate::python::*;
 
 /// Rust does not promise to turn a final call into a jump. Where it will not, handlers return to [`Step::run`].
 pub const THREADED: bool = cfg!(threaded_dispatch);
 
-pub type Ip = *mut Instruction;
-pub type Frame = *mut PyFrameObject;
-pub type Handler = unsafe extern "C" fn(Ip, Frame) -> Step;
-
-/// What runs next, in two registers. Three instructions that belong to no code stand for leaving the quick tier.
-#[repr(C)]
+/// The instruction to run next, for [`Step::run`]; NULL when the evaluator is to return.
+///
+/// Fast paths never make one: they jump. A slow path returns one, which also gives back whatever native stack it used.
+#[repr(transparent)]
 #[must_use]
-pub struct Step {
-    pub(super) ip: Ip,
-    pub(super) frame: Frame,
-}
+pub struct Step(Ip);
 
-static mut TO_REFERENCE: Instruction = Instruction::running(enter_reference);
-static mut TO_CALLER: Instruction = Instruction::running(finish_call);
-
-/// What does not fit in a `Step`. The next handler reads it before anything else can run.
-static mut STACK_POINTER: *mut *mut PyObject = null_mut();
+// What goes with a `Step`. The next handler reads it before anything else can run.
+static mut FRAME: Frame = null_mut();
+static mut STACK_POINTER: Slot = null_mut();
 static mut OFFSET: usize = 0;
 static mut RESULT: *mut PyObject = null_mut();
+
+static mut TO_REFERENCE: Instruction = Instruction::running(enter_reference);
+static mut TO_CALLER: Instruction = Instruction::running(return_to_caller);
 
 unsafe extern "C" fn enter_reference(_: Ip, frame: Frame) -> Step {
     reference::start_at(frame, STACK_POINTER, OFFSET)
 }
 
-unsafe extern "C" fn finish_call(_: Ip, callee: Frame) -> Step {
-    let ReturnLink { site, finish } = (*frame_private(callee)).link;
-    finish.unwrap_unchecked()(site, callee, RESULT)
+unsafe extern "C" fn return_to_caller(_: Ip, callee: Frame) -> Step {
+    (*frame_private(callee)).link.finish(callee, RESULT)
 }
 
 impl Step {
-    /// Go on in the reference tier.
     #[inline(always)]
-    pub unsafe fn reference(frame: Frame, sp: *mut *mut PyObject, offset: usize) -> Step {
-        (STACK_POINTER, OFFSET) = (sp, offset);
-        Step { ip: &raw mut TO_REFERENCE, frame }
+    pub(super) unsafe fn to(ip: Ip, frame: Frame) -> Step {
+        FRAME = frame;
+        Step(ip)
     }
 
-    /// Return from `_PyEval_EvalFrameDefault`.
+    /// Go on in the reference tier. The stack must hold no unboxed value.
     #[inline(always)]
-    pub(super) fn exit(result: *mut PyObject) -> Step {
-        Step { ip: null_mut(), frame: result.cast() }
+    pub unsafe fn reference(frame: Frame, sp: Slot, offset: usize) -> Step {
+        (STACK_POINTER, OFFSET) = (sp, offset);
+        Step::to(&raw mut TO_REFERENCE, frame)
     }
 
     /// Runs until the frame that native code started is left, and returns its result.
     #[inline(always)]
     pub unsafe fn run(mut self) -> *mut PyObject {
-        while !self.ip.is_null() {
-            self = ((*self.ip).handler)(self.ip, self.frame);
+        while !self.0.is_null() {
+            self = ((*self.0).handler)(self.0, FRAME);
         }
-        self.frame.cast()
+        RESULT
     }
 }
 
 /// Jumps to the instruction at `ip`.
 #[inline(always)]
 pub(super) unsafe fn next(ip: Ip, frame: Frame) -> Step {
-    if THREADED { ((*ip).handler)(ip, frame) } else { Step { ip, frame } }
+    if THREADED { ((*ip).handler)(ip, frame) } else { Step::to(ip, frame) }
 }
 
-/// Completes the instruction at `site` once the frame that it started has been left with `result`, which is NULL after
-/// an exception.
-pub type Finish = unsafe extern "C" fn(site: Ip, callee: Frame, result: *mut PyObject) -> Step;
+/// Completes the instruction at `site`, once the frame that it started has been left with `result`, which is NULL
+/// after an exception.
+pub(super) type Finish = unsafe extern "C" fn(site: Ip, callee: Frame, result: *mut PyObject) -> Step;
 
 /// Where a frame's result goes. It lives in the frame, since extensions switch native stacks under us.
 #[derive(Clone, Copy)]
 pub struct ReturnLink {
+    /// NULL if native code ran the frame.
     pub(super) site: Ip,
-    pub(super) finish: Option<Finish>,
+    pub(super) finish: Finish,
+    /// References that CPython's C functions would hold for the length of the call. `finish` knows which are set.
+    pub(super) held: [*mut PyObject; 2],
+}
+
+unsafe extern "C" fn return_to_native(_: Ip, _: Frame, result: *mut PyObject) -> Step {
+    RESULT = result;
+    Step(null_mut())
 }
 
 impl ReturnLink {
-    pub const NATIVE: ReturnLink = ReturnLink { site: null_mut(), finish: None };
+    #[inline(always)]
+    pub fn set_native(&mut self) {
+        (self.site, self.finish) = (null_mut(), return_to_native);
+    }
 
     #[inline(always)]
-    pub unsafe fn deliver(self, frame: Frame, result: *mut PyObject) -> Step {
-        if self.finish.is_none() {
-            return Step::exit(result);
-        }
+    pub(super) unsafe fn finish(self, callee: Frame, result: *mut PyObject) -> Step {
+        (self.finish)(self.site, callee, result)
+    }
+
+    /// [`finish`](Self::finish), by way of [`Step::run`], for a caller that is not in a position to jump.
+    #[inline(always)]
+    pub unsafe fn deliver(self, callee: Frame, result: *mut PyObject) -> Step {
         RESULT = result;
-        Step { ip: &raw mut TO_CALLER, frame }
+        if self.site.is_null() { Step(null_mut()) } else { Step::to(&raw mut TO_CALLER, callee) }
     }
 }

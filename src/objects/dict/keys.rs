@@ -169,6 +169,55 @@ pub unsafe fn dict_lookup(
     index
 }
 
+/// What a peek gives in place of a value when only a lookup that may run `__eq__` can tell.
+pub const UNDECIDED: *mut PyObject = std::ptr::dangling_mut();
+
+/// The index of an exact `str` key, `DKIX_EMPTY`, or another negative number if it cannot tell. It runs no Python code.
+#[inline(always)]
+pub unsafe fn peek_str_index(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
+    #[inline(never)]
+    unsafe extern "C" fn by_content(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
+        if !PyUnicode_CheckExact(key) || !PyUnicode_IS_READY(key) {
+            return DKIX_UNDECIDED;
+        }
+        with_table!(keys, |table| table.search(key, PyObject_Hash(key), |index, entry| match (*entry).me_key {
+            stored if PyUnicode_CheckExact(stored) => unicode_eq(stored, key).then_some(index),
+            _ => Some(DKIX_UNDECIDED),
+        }))
+    }
+    let hash = (*key.cast::<PyASCIIObject>()).hash;
+    let is_quick = hash != -1 && (*keys).dk_size <= LARGEST_BYTE_TABLE;
+    match if is_quick { Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED)) } else { DKIX_UNDECIDED } {
+        DKIX_UNDECIDED => by_content(keys, key),
+        index => index,
+    }
+}
+
+#[inline(always)]
+unsafe fn peeked_value(dict: *mut PyDictObject, index: Py_ssize_t) -> *mut PyObject {
+    match index {
+        0.. => value_at(dict, index),
+        DKIX_EMPTY => null_mut(),
+        _ => UNDECIDED,
+    }
+}
+
+/// The value for a `str` key, borrowed; NULL if it is absent; or [`UNDECIDED`].
+#[inline(always)]
+pub unsafe fn peek_str_key(dict: *mut PyDictObject, key: *mut PyObject) -> *mut PyObject {
+    peeked_value(dict, peek_str_index((*dict).ma_keys, key))
+}
+
+/// [`peek_str_key`] for an int of at most two digits, which need not exist as an object.
+#[inline(never)]
+pub unsafe extern "C" fn peek_int_key(dict: *mut PyDictObject, key: i64) -> *mut PyObject {
+    let judge = |index, entry: *mut PyDictKeyEntry| match (*entry).me_key {
+        stored if PyLong_CheckExact(stored) => (word_value(stored) == Some(key)).then_some(index),
+        _ => Some(DKIX_UNDECIDED),
+    };
+    peeked_value(dict, with_table!((*dict).ma_keys, |table| table.search(UNDECIDED, valid_hash(key as Py_hash_t), judge)))
+}
+
 /// The search for keys of any type.
 #[inline(never)]
 pub(super) unsafe extern "C" fn lookdict(

@@ -1,0 +1,225 @@
+//! Working out, from a type, the shortest way to an attribute of its instances.
+//!
+//! A type's version tag stands for everything in its MRO, and for its shared keys. What else a way depends on (the
+//! instance's dict, a descriptor's own type) its handler checks each time.
+
+use super::attributes::*;
+use super::globals::entry_index;
+use super::sites::{Specialization, plan};
+use super::*;
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+pub(super) enum Way {
+    /// The opcode's function has to do it.
+    Unknown,
+    /// A field of the instance: `__slots__`, or a member of a C struct.
+    Field,
+    /// In an instance dict that shares its class's keys.
+    SharedValue,
+    /// In an instance or module dict with keys of its own.
+    OwnValue,
+    /// A function or method descriptor, for LOAD_METHOD: with no instance dict, a shared one, or any other.
+    MethodWithoutDict,
+    MethodOverSharedKeys,
+    MethodOverOwnKeys,
+    /// A class attribute that is no descriptor, read through an instance.
+    ClassValue,
+    /// A built-in descriptor's `tp_descr_get`.
+    Descriptor,
+    Property,
+    /// An attribute read from a class itself.
+    OfClass,
+    ClassMethod,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(super) struct AttributeCache {
+    pub version: u32,
+    /// The word of the instance for a field; the entry for a value; for a method, how many shared keys there were.
+    pub index: u16,
+    /// The word of the instance that holds its dict, or 0.
+    pub dict_word: u8,
+    pub way: Way,
+    /// The shared keys; or, for an attribute of a class, that class's version tag.
+    pub keys: *mut PyDictKeysObject,
+    /// The class attribute; or, for a value in a dict and at a polymorphic site, the name.
+    pub object: *mut PyObject,
+}
+
+/// Polymorphic sites look their caches up here, by type and name. An entry holds a reference to its name.
+#[repr(C, align(32))]
+pub(super) struct SharedEntry {
+    pub name: *mut PyObject,
+    pub cache: AttributeCache,
+}
+
+const SHARED_ENTRIES: usize = 2048;
+static mut SHARED_CACHES: [[SharedEntry; SHARED_ENTRIES]; 3] = unsafe { std::mem::zeroed() };
+
+#[inline(always)]
+pub(super) unsafe fn shared_entry(opcode: u8, version: u32, name: *mut PyObject) -> *mut SharedEntry {
+    let table = usize::from(opcode == op::LOAD_METHOD) + 2 * usize::from(opcode == op::STORE_ATTR);
+    &raw mut SHARED_CACHES[table][(version as usize ^ name.addr() >> 4) % SHARED_ENTRIES]
+}
+
+/// Works out the way for this owner, unless the shared cache has it already.
+#[inline(never)]
+pub(super) unsafe extern "C" fn learn(site: Ip, owner: *mut PyObject) {
+    let name = (*site).cache.attribute.object;
+    let entry = shared_entry((*site).opcode, (*Py_TYPE(owner)).tp_version_tag, name);
+    if (*entry).name == name && (*entry).cache.version == (*Py_TYPE(owner)).tp_version_tag && (*site).patience > 1 {
+        return;
+    }
+    let cache = resolve((*site).opcode, owner, name);
+    if cache.version != 0 {
+        Py_XDECREF(shared_entry((*site).opcode, cache.version, name).replace(SharedEntry { name: Py_NewRef(name), cache }).name);
+    }
+}
+
+/// Its type can never gain or lose `__get__` or `__set__`.
+unsafe fn has_fixed_type(object: *mut PyObject) -> bool {
+    !PyType_HasFeature(Py_TYPE(object), TypeFlags::HEAPTYPE) && !PyModule_Check(object)
+}
+
+unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
+    let ty = Py_TYPE(owner);
+    let object = _PyType_Lookup(ty, name);
+    let mut cache = AttributeCache { version: (*ty).tp_version_tag, index: 0, dict_word: 0, way: Way::Unknown, keys: null_mut(), object };
+    let way = match opcode {
+        _ if cache.version == 0 || !PyUnicode_CheckExact(name) || PyUnicode_CHECK_INTERNED(name) == 0 => None,
+        op::STORE_ATTR => resolve_store(&mut cache, owner, name),
+        _ if (*ty).tp_getattro == Some(type_getattro) || PyType_Check(owner) && has_only_a_fallback_hook(ty) => {
+            resolve_on_class(&mut cache, opcode, owner.cast(), name)
+        }
+        _ => resolve_load(&mut cache, opcode, owner, name),
+    };
+    AttributeCache { way: way.unwrap_or(Way::Unknown), ..cache }
+}
+
+/// The class has `__getattr__` but no `__getattribute__` of its own, so attributes that exist are found as usual.
+unsafe fn has_only_a_fallback_hook(ty: *mut PyTypeObject) -> bool {
+    let usual = if PyType_HasFeature(ty, TypeFlags::TYPE_SUBCLASS) { &raw mut PyType_Type } else { &raw mut PyBaseObject_Type };
+    (*ty).tp_getattro == Some(slot_tp_getattr_hook) && _PyType_Lookup(ty, id!("__getattribute__")) == _PyType_Lookup(usual, id!("__getattribute__"))
+}
+
+unsafe fn resolve_field(cache: &mut AttributeCache, ty: *mut PyTypeObject, writing: bool) -> Option<Way> {
+    let descriptor = cache.object.cast::<PyMemberDescrObject>();
+    require(Py_TYPE(descriptor) == &raw mut PyMemberDescr_Type && PyType_IsSubtype(ty, (*descriptor).d_common.d_type) != 0)?;
+    let PyMemberDef { r#type, offset, flags, .. } = *(*descriptor).d_member;
+    require(matches!(r#type, T_OBJECT | T_OBJECT_EX) && offset % 8 == 0 && !(writing && flags & READONLY != 0))?;
+    cache.index = (offset / 8).try_into().ok()?;
+    Some(Way::Field)
+}
+
+/// Notes where instances keep their dict, and gives this one's: NULL if it has none, `None` if the place varies.
+unsafe fn locate_dict(cache: &mut AttributeCache, owner: *mut PyObject) -> Option<*mut PyDictObject> {
+    let ty = Py_TYPE(owner);
+    require((*ty).tp_dictoffset % 8 == 0)?;
+    cache.dict_word = ((*ty).tp_dictoffset / 8).try_into().ok()?;
+    let dict = if cache.dict_word == 0 { null_mut() } else { instance_dict(owner, cache) };
+    let shared = if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) { (*ty.cast::<PyHeapTypeObject>()).ht_cached_keys } else { null_mut() };
+    if dict.is_null() || (*dict).ma_keys == shared {
+        cache.keys = shared;
+    }
+    Some(dict)
+}
+
+unsafe fn resolve_value(cache: &mut AttributeCache, dict: *mut PyDictObject, name: *mut PyObject) -> Option<Way> {
+    let (keys, way) = if cache.keys.is_null() { ((*dict.check().ok()?).ma_keys, Way::OwnValue) } else { (cache.keys, Way::SharedValue) };
+    cache.index = entry_index(keys, name)?.try_into().ok()?;
+    cache.object = name;
+    Some(way)
+}
+
+unsafe fn resolve_load(cache: &mut AttributeCache, opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> Option<Way> {
+    let (ty, attribute) = (Py_TYPE(owner), cache.object);
+    let is_generic = (*ty).tp_getattro == Some(PyObject_GenericGetAttr);
+    require(is_generic || (*ty).tp_getattro == Some(module_getattro) || has_only_a_fallback_hook(ty))?;
+    let get = attribute.check().ok().and_then(|attribute| (*Py_TYPE(attribute)).tp_descr_get);
+    if get.is_some() && PyDescr_IsData(attribute) {
+        return resolve_field(cache, ty, false).or_else(|| {
+            // These can raise AttributeError, which a fallback would have to catch.
+            require(is_generic && has_fixed_type(attribute) && opcode == op::LOAD_ATTR)?;
+            let getter = || (*attribute.cast::<PropertyObject>()).prop_get;
+            let runs_python = Py_TYPE(attribute) == &raw mut PyProperty_Type && !getter().is_null() && PyFunction_Check(getter());
+            Some(if runs_python { Way::Property } else { Way::Descriptor })
+        });
+    }
+
+    let dict = locate_dict(cache, owner)?;
+    if !dict.is_null() && !peek_str_key(dict, name).is_null() {
+        require(attribute.is_null() || has_fixed_type(attribute))?;
+        return resolve_value(cache, dict, name);
+    }
+    attribute.check().ok()?;
+    // Shared keys that lack the name prove that no instance has it, for as long as none is added.
+    match cache.keys.check() {
+        Ok(keys) if peek_str_index(keys, name) == DKIX_EMPTY => cache.index = (*keys).dk_nentries.try_into().ok()?,
+        _ => cache.keys = null_mut(),
+    }
+    let is_method = PyFunction_Check(attribute) || Py_TYPE(attribute) == &raw mut PyMethodDescr_Type;
+    match get {
+        None => Some(Way::ClassValue),
+        Some(_) if opcode == op::LOAD_ATTR => (is_method && is_generic || PyFunction_Check(attribute)).then_some(Way::Descriptor),
+        Some(_) if !is_method => None,
+        Some(_) if cache.dict_word == 0 => Some(Way::MethodWithoutDict),
+        Some(_) => Some(if cache.keys.is_null() { Way::MethodOverOwnKeys } else { Way::MethodOverSharedKeys }),
+    }
+}
+
+unsafe fn resolve_on_class(cache: &mut AttributeCache, opcode: u8, class: *mut PyTypeObject, name: *mut PyObject) -> Option<Way> {
+    let on_metaclass = cache.object;
+    require(on_metaclass.is_null() || has_fixed_type(on_metaclass) && !PyDescr_IsData(on_metaclass))?;
+    cache.object = _PyType_Lookup(class, name).check().ok()?;
+    cache.keys = std::ptr::without_provenance_mut::<PyDictKeysObject>((*class).tp_version_tag as usize).check().ok()?;
+    if Py_TYPE(cache.object) == &raw mut PyClassMethod_Type {
+        return (opcode == op::LOAD_METHOD).then_some(Way::ClassMethod);
+    }
+    value_through_class(cache.object).map(|_| Way::OfClass)
+}
+
+unsafe fn resolve_store(cache: &mut AttributeCache, owner: *mut PyObject, name: *mut PyObject) -> Option<Way> {
+    let (ty, attribute) = (Py_TYPE(owner), cache.object);
+    require((*ty).tp_setattro == Some(PyObject_GenericSetAttr) && (attribute.is_null() || has_fixed_type(attribute)))?;
+    if !attribute.is_null() && PyDescr_IsData(attribute) {
+        return resolve_field(cache, ty, true);
+    }
+    let dict = locate_dict(cache, owner)?;
+    require(cache.dict_word != 0)?;
+    resolve_value(cache, dict, name).or_else(|| {
+        // A name that is new to a dict of its own is inserted by the handler's slow path.
+        cache.object = name;
+        cache.keys.is_null().then_some(Way::OwnValue)
+    })
+}
+
+pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
+    let (name, previous) = (name_at(site, frame), (*site).cache.attribute);
+    let cache = resolve((*site).opcode, *stack(site, frame, 1), name);
+    let saw_another_type = history.plan.is_some() && history.specializations >= 2 && previous.version != cache.version;
+    if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
+        (*site).cache.attribute = AttributeCache { version: 0, object: name, ..cache };
+        return install::<Polymorphic>(site, cache.way, plan(describe_way(cache.way), "the shared cache knows this type's version tag"));
+    }
+    (*site).cache.attribute = cache;
+    install::<Monomorphic>(site, cache.way, plan(describe_way(cache.way), "the type's version tag"))
+}
+
+fn describe_way(way: Way) -> &'static str {
+    match way {
+        Way::Unknown => "look the attribute up",
+        Way::Field => "use a field of the instance",
+        Way::SharedValue => "use a value of the instance dict, by its place in the shared keys",
+        Way::OwnValue => "use an entry of the dict, if it still has this name",
+        Way::MethodWithoutDict => "push the method unbound",
+        Way::MethodOverSharedKeys => "push the method unbound, if the shared keys have not grown",
+        Way::MethodOverOwnKeys => "push the method unbound, if the instance dict lacks its name",
+        Way::ClassValue => "push the class attribute, if the instance dict lacks its name",
+        Way::Descriptor => "call the descriptor",
+        Way::Property => "call the property's getter in the loop",
+        Way::OfClass => "push the class attribute, if the class's version tag stands too",
+        Way::ClassMethod => "push the class method unbound, if the class's version tag stands too",
+    }
+}

@@ -1,0 +1,274 @@
+//! Loading and storing attributes, by the ways that [`attribute_plans`](super::attribute_plans) works out.
+
+use std::marker::PhantomData;
+
+use super::attribute_plans::{AttributeCache, Way, learn, shared_entry};
+use super::generic::{miss, next_after_call, push_call_result, raise_at};
+use super::globals::{replace_dict_value, value_in_entry};
+use super::operands::*;
+use super::sites::{Family, Specialization};
+use super::*;
+
+/// How a site finds the cache for an owner's type.
+pub(super) trait Guard {
+    unsafe fn cache<'a>(site: Ip, opcode: u8, way: Way, owner: *mut PyObject) -> Option<&'a AttributeCache>;
+    unsafe fn failed(site: Ip, frame: Frame) -> Step;
+}
+
+pub(super) struct Monomorphic;
+pub(super) struct Polymorphic;
+
+impl Guard for Monomorphic {
+    #[inline(always)]
+    unsafe fn cache<'a>(site: Ip, _: u8, _: Way, owner: *mut PyObject) -> Option<&'a AttributeCache> {
+        Some(&(*site).cache.attribute).filter(|cache| cache.version == (*Py_TYPE(owner)).tp_version_tag)
+    }
+
+    #[inline(always)]
+    unsafe fn failed(site: Ip, frame: Frame) -> Step {
+        miss(site, frame)
+    }
+}
+
+impl Guard for Polymorphic {
+    #[inline(always)]
+    unsafe fn cache<'a>(site: Ip, opcode: u8, way: Way, owner: *mut PyObject) -> Option<&'a AttributeCache> {
+        let (version, name) = ((*Py_TYPE(owner)).tp_version_tag, (*site).cache.attribute.object);
+        let entry = &*shared_entry(opcode, version, name);
+        (entry.name == name && entry.cache.version == version && entry.cache.way == way).then_some(&entry.cache)
+    }
+
+    #[inline(always)]
+    unsafe fn failed(site: Ip, frame: Frame) -> Step {
+        learn_and_miss(site, frame)
+    }
+}
+
+#[inline(never)]
+unsafe extern "C" fn learn_and_miss(site: Ip, frame: Frame) -> Step {
+    learn(site, *stack(site, frame, 1));
+    miss(site, frame)
+}
+
+#[inline(always)]
+unsafe fn cached<G: Guard, A: Source, B: Source>(ip: Ip, frame: Frame, fast: impl FnOnce(Ip) -> Option<Done>) -> Step {
+    let site = ip.add(A::LOADS + B::LOADS);
+    match fast(site) {
+        Some(done) => done.go(site, frame),
+        None if site == ip => G::failed(site, frame),
+        None => guard_failed::<A, B>(ip, frame),
+    }
+}
+
+#[inline(always)]
+unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> Slot {
+    owner.cast::<*mut PyObject>().add(index.into())
+}
+
+#[inline(always)]
+pub(super) unsafe fn instance_dict(owner: *mut PyObject, cache: &AttributeCache) -> *mut PyDictObject {
+    (*word_of(owner, cache.dict_word)).cast()
+}
+
+#[inline(always)]
+unsafe fn shared_value(dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
+    (!dict.is_null() && (*dict).ma_keys == cache.keys).then(|| (*dict).ma_values.add(cache.index.into()))
+}
+
+#[inline(always)]
+unsafe fn shared_keys_lack_name(owner: *mut PyObject, cache: &AttributeCache) -> bool {
+    let dict = instance_dict(owner, cache);
+    dict.is_null() || (*dict).ma_keys == cache.keys && (*cache.keys).dk_nentries == cache.index as Py_ssize_t
+}
+
+#[inline(always)]
+unsafe fn instance_lacks_name(owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> bool {
+    cache.dict_word == 0 || shared_keys_lack_name(owner, cache) || peek_str_key(instance_dict(owner, cache), name_at(site, frame)).is_null()
+}
+
+/// What reading a class attribute from the class gives, borrowed, if no code has to run.
+#[inline(always)]
+pub(super) unsafe fn value_through_class(attribute: *mut PyObject) -> Option<*mut PyObject> {
+    let ty = Py_TYPE(attribute);
+    if (*ty).tp_descr_get.is_none() || [&raw mut PyFunction_Type, &raw mut PyMethodDescr_Type, &raw mut PyWrapperDescr_Type].contains(&ty) {
+        return Some(attribute);
+    }
+    require(ty == &raw mut PyStaticMethod_Type)?;
+    (*attribute.cast::<CallableWrapper>()).callable.check().ok()
+}
+
+// A `Way` as a const parameter.
+const FIELD: u8 = Way::Field as u8;
+const SHARED_VALUE: u8 = Way::SharedValue as u8;
+const OWN_VALUE: u8 = Way::OwnValue as u8;
+const METHOD_WITHOUT_DICT: u8 = Way::MethodWithoutDict as u8;
+const METHOD_OVER_SHARED_KEYS: u8 = Way::MethodOverSharedKeys as u8;
+const METHOD_OVER_OWN_KEYS: u8 = Way::MethodOverOwnKeys as u8;
+const CLASS_VALUE: u8 = Way::ClassValue as u8;
+const OF_CLASS: u8 = Way::OfClass as u8;
+const CLASS_METHOD: u8 = Way::ClassMethod as u8;
+
+#[inline(always)]
+unsafe fn as_way(number: u8) -> Way {
+    std::mem::transmute(number)
+}
+
+/// The attribute, borrowed; for a method, its function.
+#[inline(always)]
+unsafe fn find(way: Way, owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> Option<*mut PyObject> {
+    let class_is_unchanged = || (*owner.cast::<PyTypeObject>()).tp_version_tag as usize == cache.keys.addr();
+    let found = match way {
+        Way::Field => *word_of(owner, cache.index),
+        Way::SharedValue => *shared_value(instance_dict(owner, cache), cache)?,
+        Way::OwnValue => {
+            let dict = instance_dict(owner, cache).check().ok()?;
+            match value_in_entry(dict, cache.object, cache.index.into()) {
+                Some(place) => *place,
+                None => Some(peek_str_key(dict, cache.object)).filter(|&value| value != UNDECIDED)?,
+            }
+        }
+        Way::MethodWithoutDict => return Some(cache.object),
+        Way::MethodOverSharedKeys => return shared_keys_lack_name(owner, cache).then_some(cache.object),
+        Way::MethodOverOwnKeys => return instance_lacks_name(owner, cache, site, frame).then_some(cache.object),
+        Way::ClassValue => {
+            require((*Py_TYPE(cache.object)).tp_descr_get.is_none() && instance_lacks_name(owner, cache, site, frame))?;
+            cache.object
+        }
+        Way::OfClass => require(class_is_unchanged()).and_then(|()| value_through_class(cache.object))?,
+        Way::ClassMethod => class_is_unchanged().then(|| (*cache.object.cast::<CallableWrapper>()).callable)?,
+        Way::Unknown | Way::Descriptor | Way::Property => return None,
+    };
+    found.check().ok()
+}
+
+unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8>(ip: Ip, frame: Frame) -> Step {
+    cached::<G, Stack, S>(ip, frame, #[inline(always)] |site| {
+        let operand = Operand::<S>::of(site, frame);
+        let (owner, place, way) = (operand.boxed()?, operand.place, as_way(WAY));
+        let found = Py_NewRef(find(way, owner, G::cache(site, OPCODE, way, owner)?, site, frame)?);
+        if matches!(WAY, METHOD_WITHOUT_DICT | METHOD_OVER_SHARED_KEYS | METHOD_OVER_OWN_KEYS | CLASS_METHOD) {
+            (*place, *place.add(1)) = (found, operand.into_owned());
+            return Some(Done(site.add(1), [NOTHING; 3]));
+        }
+        if OPCODE == op::LOAD_METHOD {
+            (*place, *place.add(1)) = (null_mut(), found);
+        } else {
+            *place = found;
+        }
+        Some(Done(site.add(1), [operand.spent(), NOTHING, NOTHING]))
+    })
+}
+
+unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> Step {
+    let owner = *stack(ip, frame, 1);
+    let cache = G::cache(ip, op::LOAD_ATTR, Way::Descriptor, owner);
+    let Some(cache) = cache.filter(|cache| instance_lacks_name(owner, cache, ip, frame)) else { return G::failed(ip, frame) };
+    publish_position(ip, frame);
+    let descriptor = Py_NewRef(cache.object);
+    let value = (*Py_TYPE(descriptor)).tp_descr_get.unwrap_unchecked()(descriptor, owner, Py_TYPE(owner).cast());
+    Py_DECREF(descriptor);
+    Py_DECREF(owner);
+    push_call_result(ip, frame, value)
+}
+
+unsafe extern "C" fn load_property<G: Guard>(ip: Ip, frame: Frame) -> Step {
+    let cache = G::cache(ip, op::LOAD_ATTR, Way::Property, *stack(ip, frame, 1));
+    match cache.map(|cache| (*cache.object.cast::<PropertyObject>()).prop_get) {
+        Some(getter) if !getter.is_null() && PyFunction_Check(getter) => calls::call_on_operands(ip, frame, getter, 1),
+        _ => G::failed(ip, frame),
+    }
+}
+
+unsafe extern "C" fn store<G: Guard, A: Source, B: Source, const WAY: u8>(ip: Ip, frame: Frame) -> Step {
+    let site = ip.add(A::LOADS + B::LOADS);
+    let (value, operand) = operands::<A, B>(site, frame);
+    let found = value.boxed().and(operand.boxed()).and_then(|owner| Some((owner, G::cache(site, op::STORE_ATTR, as_way(WAY), owner)?)));
+    let Some((owner, cache)) = found else { return if site == ip { G::failed(site, frame) } else { guard_failed::<A, B>(ip, frame) } };
+    if WAY == FIELD {
+        return Done(site.add(1), [word_of(owner, cache.index).replace(value.into_owned()), operand.spent(), NOTHING]).go(site, frame);
+    }
+
+    let dict = instance_dict(owner, cache);
+    let place = match WAY {
+        // Shared keys stay shared only while every instance gets its attributes in the same order.
+        SHARED_VALUE => shared_value(dict, cache).filter(|&place| !(*place).is_null() || (*dict).ma_used == cache.index as Py_ssize_t),
+        _ => dict.check().ok().and_then(|dict| value_in_entry(dict, cache.object, cache.index.into())).filter(|&place| !(*place).is_null()),
+    };
+    let Some(place) = place else {
+        return match () {
+            _ if WAY == SHARED_VALUE && dict.is_null() => give_dict_and_retry(ip, frame, site, word_of(owner, cache.dict_word), cache.keys),
+            _ if site != ip => guard_failed::<A, B>(ip, frame),
+            _ if WAY == SHARED_VALUE => G::failed(site, frame),
+            _ => insert(site, frame, word_of(owner, cache.dict_word)),
+        };
+    };
+    let old = replace_dict_value(dict, place, value.into_owned());
+    if old.is_null() {
+        (*dict).ma_used += 1;
+    }
+    Done(site.add(1), [old, operand.spent(), NOTHING]).go(site, frame)
+}
+
+/// An instance gets its dict with its first attribute.
+#[inline(never)]
+unsafe extern "C" fn give_dict_and_retry(ip: Ip, frame: Frame, site: Ip, place: Slot, keys: *mut PyDictKeysObject) -> Step {
+    publish_position(site, frame);
+    if !give_dict(place, keys) {
+        return raise_at(site, frame, stack(ip, frame, 0));
+    }
+    next(ip, frame)
+}
+
+#[inline(never)]
+unsafe extern "C" fn give_dict(place: Slot, keys: *mut PyDictKeysObject) -> bool {
+    (*keys).dk_refcnt += 1;
+    let dict = new_dict_with_shared_keys(keys);
+    // The allocation may have run a finalizer that got there first.
+    if (*place).is_null() { *place = dict } else { Py_XDECREF(dict) }
+    !dict.is_null()
+}
+
+#[inline(never)]
+unsafe extern "C" fn insert(site: Ip, frame: Frame, dict_place: Slot) -> Step {
+    publish_position(site, frame);
+    let (value, owner) = (*stack(site, frame, 2), *stack(site, frame, 1));
+    let status = set_in_instance_dict(owner, dict_place, name_at(site, frame), value);
+    Py_DECREF(value);
+    Py_DECREF(owner);
+    if status < 0 { raise_at(site, frame, stack(site, frame, 2)) } else { next_after_call(site, frame) }
+}
+
+#[inline(never)]
+unsafe extern "C" fn set_in_instance_dict(owner: *mut PyObject, dict_place: Slot, name: *mut PyObject, value: *mut PyObject) -> c_int {
+    _PyObjectDict_SetItem(Py_TYPE(owner), dict_place, name, value)
+}
+
+struct Storing<G, const WAY: u8>(PhantomData<G>);
+
+impl<G: Guard, const WAY: u8> Family for Storing<G, WAY> {
+    fn handler<A: Source, B: Source>() -> Handler {
+        store::<G, A, B, WAY>
+    }
+}
+
+pub(super) unsafe fn install<G: Guard>(site: Ip, way: Way, plan: Plan) -> Option<Specialization> {
+    macro_rules! loads {
+        ($opcode:path: $($way:ident),*) => {
+            match way as u8 {
+                $($way => plan.fusing_one(site, load::<G, Stack, { $opcode }, $way>, load::<G, Local, { $opcode }, $way>),)*
+                _ => None,
+            }
+        };
+    }
+    match ((*site).opcode, way) {
+        (op::STORE_ATTR, Way::Field) => plan.fusing_two::<Storing<G, FIELD>>(site),
+        (op::STORE_ATTR, Way::SharedValue) => plan.fusing_two::<Storing<G, SHARED_VALUE>>(site),
+        (op::STORE_ATTR, Way::OwnValue) => plan.fusing_two::<Storing<G, OWN_VALUE>>(site),
+        (op::LOAD_ATTR, Way::Descriptor) => plan.on_stack(load_through_descriptor::<G>),
+        (op::LOAD_ATTR, Way::Property) => plan.on_stack(load_property::<G>),
+        (op::LOAD_ATTR, _) => loads!(op::LOAD_ATTR: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS),
+        (op::LOAD_METHOD, _) => loads!(op::LOAD_METHOD: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS, CLASS_METHOD,
+            METHOD_WITHOUT_DICT, METHOD_OVER_SHARED_KEYS, METHOD_OVER_OWN_KEYS),
+        _ => None,
+    }
+}

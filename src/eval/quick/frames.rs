@@ -1,0 +1,148 @@
+//! Entering and leaving Python functions without leaving the dispatch loop.
+//!
+//! The frames are real ones, and every count is what CPython's would be: the caller's stack keeps the arguments
+//! until the callee has returned.
+
+use super::generic::{push_call_result, run_generically};
+use super::operands::*;
+use super::*;
+
+/// Past this depth a finished frame is not kept as a zombie, so that one deep recursion does not hold memory for good.
+const ZOMBIE_DEPTH_LIMIT: c_int = 300;
+
+/// Whether `levels` more calls may be made without going through `PyEval_EvalFrameEx`.
+#[inline(always)]
+pub(super) unsafe fn may_call_in_loop(thread: *mut PyThreadState, levels: c_int) -> bool {
+    !Attention::any()
+        && (*thread).recursion_depth + levels <= _Py_CheckRecursionLimit
+        && (*(*thread).interp).eval_frame == Some(_PyEval_EvalFrameDefault)
+}
+
+/// Makes `callee` the running frame.
+#[inline(always)]
+pub(super) unsafe fn push_frame(thread: *mut PyThreadState, callee: Frame, site: Ip, finish: Finish) {
+    let link = &raw mut (*frame_private(callee)).link;
+    ((*link).site, (*link).finish) = (site, finish);
+    (*callee).f_stacktop = null_mut();
+    (*callee).f_executing = 1;
+    (*thread).recursion_depth += 1;
+    (*thread).frame = callee;
+}
+
+/// Makes the frame that ran `callee` the running one again.
+#[inline(always)]
+pub(super) unsafe fn pop_frame(callee: Frame) {
+    Py_LeaveRecursiveCall();
+    (*callee).f_executing = 0;
+    (*PyThreadState_GET()).frame = (*callee).f_back;
+}
+
+/// A zombie frame with the `count` arguments at `args` in it, if the function is translated and needs nothing more.
+#[inline(always)]
+pub(super) unsafe fn direct_frame(caller: Frame, function: *mut PyFunctionObject, args: Slot, count: usize) -> Option<Frame> {
+    let (code, globals) = ((*function).func_code.cast::<PyCodeObject>(), (*function).func_globals);
+    require((*code_private(code)).direct_call_slots == count as u32 + 1)?;
+    std::hint::assert_unchecked(!caller.is_null());
+    let builtins = known_builtins(caller, code, globals)?;
+    let callee = take_zombie_frame(code)?;
+    start_frame(callee, caller, code, globals, builtins);
+    for (index, arg) in slots_between(args, args.add(count)).enumerate() {
+        // Volatile, so that a loop of one or two rounds is not unrolled.
+        *frame_fast_locals(callee).add(index) = Py_NewRef(arg.read_volatile());
+    }
+    if let Ok(closure) = (*function).func_closure.check() {
+        let free = frame_fast_locals(callee).add((*code).co_nlocals as usize);
+        for (index, place) in slots_between(free, (*callee).f_valuestack).enumerate() {
+            *place = Py_NewRef(_PyTuple_ITEMS(closure).add(index).read_volatile());
+        }
+    }
+    Some(callee)
+}
+
+/// Releases what the instruction at `site` took from the stack, top first.
+#[inline(always)]
+pub(super) unsafe fn release_operands(site: Ip, frame: Frame) {
+    let (bottom, mut place) = (stack(site.add(1), frame, 1), stack(site, frame, 0));
+    while place > bottom {
+        place = place.sub(1);
+        Py_DECREF(*place);
+    }
+}
+
+/// Disposes of a callee's frame, and returns the caller's.
+#[inline(always)]
+pub(super) unsafe fn retire(callee: Frame) -> Frame {
+    let (thread, caller) = (PyThreadState_GET(), (*callee).f_back);
+    let is_plain = Py_REFCNT(callee) == 1 && (*callee).f_locals.is_null() && (*callee).f_trace.is_null();
+    if !is_plain || (*thread).recursion_depth > ZOMBIE_DEPTH_LIMIT {
+        release_frame_slowly(callee);
+        return caller;
+    }
+    for variable in frame_variables(callee) {
+        if let Ok(value) = variable.replace(null_mut()).check() {
+            (*value).ob_refcnt -= 1;
+            if (*value).ob_refcnt == 0 {
+                deallocate_one_level_down(value);
+            }
+        }
+    }
+    let code = (*callee).f_code;
+    (*caller).ob_base.ob_base.ob_refcnt -= 1;
+    Py_DECREF((*callee).f_builtins);
+    Py_DECREF((*callee).f_globals);
+    keep_zombie_frame(code, callee);
+    Py_DECREF(code);
+    caller
+}
+
+#[inline(never)]
+unsafe extern "C" fn release_frame_slowly(callee: Frame) {
+    release_call_frame(callee);
+}
+
+/// Finalizers of the locals run as deep as the call did.
+#[inline(always)]
+unsafe fn deallocate_one_level_down(dead: *mut PyObject) {
+    (*PyThreadState_GET()).recursion_depth += 1;
+    (*Py_TYPE(dead)).tp_dealloc.unwrap_unchecked()(dead);
+    (*PyThreadState_GET()).recursion_depth -= 1;
+}
+
+/// The [`Finish`] of an ordinary call, which holds its function.
+#[inline(never)]
+pub(super) unsafe extern "C" fn finish_call(site: Ip, callee: Frame, result: *mut PyObject) -> Step {
+    let function = (*frame_private(callee)).link.held[0];
+    let frame = retire(callee);
+    Py_DECREF(function);
+    release_operands(site, frame);
+    push_call_result(site, frame, result)
+}
+
+pub(super) unsafe extern "C" fn return_value<S: Source>(ip: Ip, frame: Frame) -> Step {
+    let site = ip.add(S::LOADS);
+    let operand = Operand::<S>::of(site, frame);
+    if operand.boxed().is_none() || (*frame).f_iblock != 0 || operand.place != (*frame).f_valuestack {
+        return if S::LOADS == 0 { return_from_loops(ip, frame) } else { simple::load::<S>(ip, frame) };
+    }
+    publish_position(site, frame);
+    pop_frame(frame);
+    (*frame_private(frame)).link.finish(frame, operand.into_owned())
+}
+
+#[inline(never)]
+unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step {
+    let mut blocks = (*frame).f_blockstack.iter().take((*frame).f_iblock as usize);
+    if blocks.any(|block| !matches!(block.b_type, kind if kind == op::SETUP_LOOP.into() || kind == op::SETUP_EXCEPT.into())) {
+        return run_generically(ip, frame);
+    }
+    publish_position(ip, frame);
+    (*frame).f_iblock = 0;
+    let mut place = stack(ip, frame, 1);
+    let result = *place;
+    while place > (*frame).f_valuestack {
+        place = place.sub(1);
+        Py_XDECREF(*place);
+    }
+    pop_frame(frame);
+    (*frame_private(frame)).link.finish(frame, result)
+}

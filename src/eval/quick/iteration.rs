@@ -1,0 +1,148 @@
+//! `for` loops and unpacking.
+
+use super::arithmetic::Sink;
+use super::generic::{interrupted, miss, next_after_call, raise_at};
+use super::operands::*;
+use super::sites::{Specialization, plan};
+use super::*;
+
+/// The body of a FOR_ITER handler for iterators of one type. It is where `for` loops look for interrupts.
+#[inline(always)]
+unsafe fn step_of<T>(ty: *mut PyTypeObject, ip: Ip, frame: Frame, advance: impl FnOnce(*mut T) -> Option<Done>) -> Step {
+    if Attention::any() {
+        return interrupted(ip, frame);
+    }
+    let iterator = *stack(ip, frame, 1);
+    if Py_TYPE(iterator) != ty {
+        return miss(ip, frame);
+    }
+    match advance(iterator.cast()) {
+        Some(done) => done.go(ip.add(1), frame),
+        None => step_of_any(ip, frame),
+    }
+}
+
+unsafe extern "C" fn step_of_range<S: Sink>(ip: Ip, frame: Frame) -> Step {
+    step_of(&raw mut PyRangeIter_Type, ip, frame, #[inline(always)] |range: *mut RangeIterObject| {
+        let RangeIterObject { index, start, step, len, .. } = *range;
+        require(index < len)?;
+        let displaced = S::put_int(ip, frame, stack(ip, frame, 0), start.wrapping_add(index.wrapping_mul(step)))?;
+        (*range).index += 1;
+        Some(Done(ip.add(1 + S::STORES), [displaced, NOTHING, NOTHING]))
+    })
+}
+
+unsafe extern "C" fn step_of_sequence<const IS_LIST: bool, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+    let ty = if IS_LIST { &raw mut PyListIter_Type } else { &raw mut PyTupleIter_Type };
+    step_of(ty, ip, frame, #[inline(always)] |iterator: *mut IndexIterator| {
+        let (sequence, index) = ((*iterator).it_seq, (*iterator).it_index);
+        require(!sequence.is_null() && index < Py_SIZE(sequence))?;
+        (*iterator).it_index += 1;
+        let item = Py_NewRef(if IS_LIST { PyList_GET_ITEM(sequence, index) } else { PyTuple_GET_ITEM(sequence, index) });
+        if STORES {
+            return Some(Done(ip.add(2), [local(ip.add(1), frame).replace(item), NOTHING, NOTHING]));
+        }
+        *stack(ip, frame, 0) = item;
+        Some(Done(ip.add(1), [NOTHING; 3]))
+    })
+}
+
+#[inline(never)]
+pub(super) unsafe extern "C" fn step_of_any(ip: Ip, frame: Frame) -> Step {
+    publish_position(ip, frame);
+    let iterator = *stack(ip, frame, 1);
+    let item = (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator);
+    if item.is_null() {
+        return end_loop(ip, frame);
+    }
+    *stack(ip, frame, 0) = item;
+    next_after_call(ip, frame)
+}
+
+unsafe extern "C" fn step_of_other(ip: Ip, frame: Frame) -> Step {
+    let ty = Py_TYPE(*stack(ip, frame, 1));
+    if ty == (*ip).cache.answers[0].cast() { step_of_any(ip, frame) } else { miss(ip, frame) }
+}
+
+/// The iterator has given NULL.
+#[inline(always)]
+pub(super) unsafe fn end_loop(ip: Ip, frame: Frame) -> Step {
+    if error_occurred() && !swallow_stop_iteration() {
+        return raise_at(ip, frame, stack(ip, frame, 0));
+    }
+    if Attention::any() {
+        Py_DECREF(*stack(ip, frame, 1));
+        return generic::follow(ip, frame, stack(ip, frame, 1), crate::eval::unwind::Flow::Jump((*ip).arg.into()));
+    }
+    Done((*ip).cache.branch.if_true, [*stack(ip, frame, 1), NOTHING, NOTHING]).go(ip, frame)
+}
+
+#[inline(never)]
+unsafe extern "C" fn swallow_stop_iteration() -> bool {
+    swallow(PyExc_StopIteration).is_ok()
+}
+
+pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    let (ty, stores) = (Py_TYPE(*stack(site, frame, 1)), (*site.add(1)).opcode == op::STORE_FAST);
+    let either = |storing: Handler, pushing: Handler| if stores { storing } else { pushing };
+    let (action, handler) = match () {
+        _ if ty == &raw mut PyRangeIter_Type => ("count through a range", either(step_of_range::<Local>, step_of_range::<Stack>)),
+        _ if ty == &raw mut PyListIter_Type => ("walk a list", either(step_of_sequence::<true, true>, step_of_sequence::<true, false>)),
+        _ if ty == &raw mut PyTupleIter_Type => ("walk a tuple", either(step_of_sequence::<false, true>, step_of_sequence::<false, false>)),
+        _ if ty == &raw mut PyGen_Type => ("resume a generator in the loop", generators::step_of_generator as Handler),
+        _ => {
+            // The loop's exit is in the other half of the cache. The type is only compared, so it may die.
+            (*site).cache.answers[0] = ty.cast();
+            ("call tp_iternext", step_of_other as Handler)
+        }
+    };
+    plan(action, "the iterator's exact type").on_stack(handler)
+}
+
+/// With `STORES`, every target is a local variable.
+unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+    guarded::<Stack, S>(ip, frame, #[inline(always)] |site| {
+        let (operand, count) = (Operand::<S>::of(site, frame), usize::from((*site).arg));
+        let sequence = operand.boxed()?;
+        let items = match () {
+            _ if PyTuple_CheckExact(sequence) => _PyTuple_ITEMS(sequence),
+            _ if PyList_CheckExact(sequence) => (*sequence.cast::<PyListObject>()).ob_item,
+            _ => return None,
+        };
+        require(Py_SIZE(sequence) as usize == count)?;
+        let (mut onward, mut item, end) = (site.add(1), items, items.add(count));
+        // A store that would free the old value is left to its own instruction, as are those after it.
+        while STORES && item < end {
+            let variable = local(onward, frame);
+            let old = *variable;
+            if old != *item {
+                if !old.is_null() {
+                    if Py_REFCNT(old) == 1 {
+                        break;
+                    }
+                    (*old).ob_refcnt -= 1;
+                }
+                *variable = Py_NewRef(*item);
+            }
+            (onward, item) = (onward.add(1), item.add(1));
+        }
+        for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
+            *operand.place.add(place) = Py_NewRef(*item.add(index));
+        }
+        Some(Done(onward, [operand.spent(), NOTHING, NOTHING]))
+    })
+}
+
+pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    const UNPACK: Plan = plan("unpack in place", "an exact tuple or list of the right length");
+    let sequence = *stack(site, frame, 1);
+    require(PyTuple_CheckExact(sequence) || PyList_CheckExact(sequence))?;
+    let source = *site.sub(1);
+    // In `a, b = a` the variable that lends the sequence is overwritten.
+    let is_plain_store = |ip: Ip| (*ip).opcode == op::STORE_FAST && (source.opcode, source.arg) != (op::LOAD_FAST, (*ip).arg);
+    if (1..=usize::from((*site).arg)).all(|distance| is_plain_store(site.add(distance))) {
+        UNPACK.fusing_one(site, unpack::<Stack, true>, unpack::<Local, true>)
+    } else {
+        UNPACK.fusing_one(site, unpack::<Stack, false>, unpack::<Local, false>)
+    }
+}

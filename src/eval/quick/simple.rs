@@ -1,0 +1,120 @@
+//! Handlers that need no knowledge of types: locals, cells, the stack, blocks and jumps.
+
+use super::generic::{interrupted, run_generically};
+use super::operands::*;
+use super::*;
+use crate::eval::opcodes::{Machine, Opcode};
+
+#[inline(never)]
+pub(super) unsafe extern "C" fn load<S: Source>(ip: Ip, frame: Frame) -> Step {
+    let operand = Operand::<S>::at(ip, frame, stack(ip, frame, 0));
+    if operand.boxed().is_none() {
+        return run_generically(ip, frame);
+    }
+    operand.place.write(operand.into_owned());
+    next(ip.add(1), frame)
+}
+
+pub(super) unsafe extern "C" fn load_two<A: Source, B: Source>(ip: Ip, frame: Frame) -> Step {
+    let place = stack(ip, frame, 0);
+    let (first, second) = (Operand::<A>::at(ip, frame, place), Operand::<B>::at(ip.add(1), frame, place.add(1)));
+    if first.boxed().is_none() || second.boxed().is_none() {
+        return load::<A>(ip, frame);
+    }
+    *place = first.into_owned();
+    *place.add(1) = second.into_owned();
+    next(ip.add(2), frame)
+}
+
+#[inline(never)]
+pub(super) unsafe extern "C" fn store_local(ip: Ip, frame: Frame) -> Step {
+    Done(ip.add(1), [local(ip, frame).replace(*stack(ip, frame, 1)), NOTHING, NOTHING]).go(ip, frame)
+}
+
+pub(super) unsafe extern "C" fn store_then_load(ip: Ip, frame: Frame) -> Step {
+    let place = stack(ip, frame, 1);
+    let old = local(ip, frame).replace(*place);
+    let loaded = *local(ip.add(1), frame);
+    if loaded.is_null() || !old.is_null() && Py_REFCNT(old) == 1 {
+        return Done(ip.add(1), [old, NOTHING, NOTHING]).go(ip, frame);
+    }
+    if !old.is_null() {
+        (*old).ob_refcnt -= 1;
+    }
+    *place = Py_NewRef(loaded);
+    next(ip.add(2), frame)
+}
+
+#[inline(always)]
+unsafe fn cell_contents(ip: Ip, frame: Frame) -> Slot {
+    &raw mut (*(*slot(frame, (*ip).cache.slot)).cast::<PyCellObject>()).ob_ref
+}
+
+pub(super) unsafe extern "C" fn load_cell(ip: Ip, frame: Frame) -> Step {
+    let Ok(value) = (*cell_contents(ip, frame)).check() else { return run_generically(ip, frame) };
+    *stack(ip, frame, 0) = Py_NewRef(value);
+    next(ip.add(1), frame)
+}
+
+pub(super) unsafe extern "C" fn store_cell(ip: Ip, frame: Frame) -> Step {
+    Done(ip.add(1), [cell_contents(ip, frame).replace(*stack(ip, frame, 1)), NOTHING, NOTHING]).go(ip, frame)
+}
+
+pub(super) unsafe extern "C" fn pop_top(ip: Ip, frame: Frame) -> Step {
+    Done(ip.add(1), [*stack(ip, frame, 1), NOTHING, NOTHING]).go(ip, frame)
+}
+
+/// For an opcode that cannot fail, jump or run any code.
+pub(super) unsafe extern "C" fn infallible<Op: Opcode>(ip: Ip, frame: Frame) -> Step {
+    let _ = Op::meaning(&mut Machine { frame, sp: stack(ip, frame, 0) }, (*ip).arg.into());
+    next(ip.add(1), frame)
+}
+
+pub(super) unsafe extern "C" fn open_block(ip: Ip, frame: Frame) -> Step {
+    let b_level = stack(ip, frame, 0).offset_from((*frame).f_valuestack) as c_int;
+    let Some(block) = (*frame).f_blockstack.get_mut((*frame).f_iblock as usize) else { return run_generically(ip, frame) };
+    *block = PyTryBlock { b_type: (*ip).opcode.into(), b_handler: (*ip).arg.into(), b_level };
+    (*frame).f_iblock += 1;
+    next(ip.add(1), frame)
+}
+
+pub(super) unsafe extern "C" fn close_empty_block(ip: Ip, frame: Frame) -> Step {
+    (*frame).f_iblock -= 1;
+    next(ip.add(1), frame)
+}
+
+/// Steals `item` if the list has room for it.
+#[inline(always)]
+pub(super) unsafe fn append_in_place(list: *mut PyObject, item: *mut PyObject) -> Option<()> {
+    let size = Py_SIZE(list);
+    require(size < (*list.cast::<PyListObject>()).allocated)?;
+    PyList_SET_ITEM(list, size, item);
+    Py_SET_SIZE(list, size + 1);
+    Some(())
+}
+
+pub(super) unsafe extern "C" fn append_to_list(ip: Ip, frame: Frame) -> Step {
+    attempt(ip, frame, || {
+        let list = *stack(ip, frame, usize::from((*ip).arg) + 1);
+        require(PyList_CheckExact(list))?;
+        append_in_place(list, *stack(ip, frame, 1))?;
+        Some(Done(ip.add(1), [NOTHING; 3]))
+    })
+}
+
+pub(super) unsafe extern "C" fn jump(ip: Ip, frame: Frame) -> Step {
+    next((*ip).cache.branch.if_true, frame)
+}
+
+pub(super) unsafe extern "C" fn loop_back(ip: Ip, frame: Frame) -> Step {
+    if Attention::any() { leave_at_loop_start(ip, frame) } else { jump(ip, frame) }
+}
+
+#[cold]
+#[inline(never)]
+unsafe extern "C" fn leave_at_loop_start(ip: Ip, frame: Frame) -> Step {
+    let step = interrupted((*ip).cache.branch.if_true, frame);
+    // The reference tier decides from the last instruction whether it may be interrupted, and whether a line begins.
+    publish_position(ip, frame);
+    step
+}

@@ -1,0 +1,126 @@
+//! `container[key]`.
+
+use std::marker::PhantomData;
+
+use super::arithmetic::box_int;
+use super::operands::*;
+use super::sites::{Family, Specialization, plan};
+use super::*;
+
+pub(super) const DICT_LOOKUP: Plan = plan("look up in a dict", "an exact dict, and a str or int key that needs no __eq__");
+
+/// A kind of container whose items can be read without running any code.
+trait Container {
+    /// A new reference.
+    unsafe fn item<A: Source, B: Source>(container: &Operand<A>, key: &Operand<B>) -> Option<*mut PyObject>;
+}
+
+/// The position that `index` means in a sequence, if there is one.
+#[inline(always)]
+unsafe fn position<S: Source>(sequence: *mut PyObject, index: &Operand<S>) -> Option<Py_ssize_t> {
+    let (index, size) = (index.int()? as Py_ssize_t, Py_SIZE(sequence));
+    if (index as usize) < size as usize { Some(index) } else { (index < 0 && index + size >= 0).then_some(index + size) }
+}
+
+macro_rules! sequences {
+    ($($name:ident: $ty:ident, |$sequence:ident, $index:ident| $item:expr;)*) => {$(
+        struct $name;
+
+        impl Container for $name {
+            #[inline(always)]
+            unsafe fn item<A: Source, B: Source>(container: &Operand<A>, key: &Operand<B>) -> Option<*mut PyObject> {
+                let $sequence = container.exactly(&raw mut $ty)?;
+                let $index = position($sequence, key)?;
+                $item
+            }
+        }
+    )*};
+}
+
+sequences! {
+    List: PyList_Type, |list, index| Some(Py_NewRef(PyList_GET_ITEM(list, index)));
+    Tuple: PyTuple_Type, |tuple, index| Some(Py_NewRef(PyTuple_GET_ITEM(tuple, index)));
+    Bytes: PyBytes_Type, |bytes, index| box_int((*PyBytes_AS_STRING(bytes).offset(index) as u8).into());
+    ByteArray: PyByteArray_Type, |array, index| box_int((*PyByteArray_AS_STRING(array).offset(index) as u8).into());
+    Text: PyUnicode_Type, |text, index| Some(latin1_char(PyUnicode_READ_CHAR(text, index).try_into().ok()?));
+}
+
+struct Dict;
+
+impl Container for Dict {
+    #[inline(always)]
+    unsafe fn item<A: Source, B: Source>(dict: &Operand<A>, key: &Operand<B>) -> Option<*mut PyObject> {
+        Some(Py_NewRef(find_plain_key(dict.exactly(&raw mut PyDict_Type)?, key)?.check().ok()?))
+    }
+}
+
+/// The value for a key, borrowed, or NULL if it is absent; `None` if only a full lookup can tell.
+#[inline(always)]
+pub(super) unsafe fn find_plain_key<S: Source>(dict: *mut PyObject, key: &Operand<S>) -> Option<*mut PyObject> {
+    let found = match key.exactly(&raw mut PyUnicode_Type) {
+        Some(string) => peek_str_key(dict.cast(), string),
+        None if S::IS_CONSTANT && !PyLong_CheckExact(key.boxed()?) => return None,
+        None => peek_int_key(dict.cast(), key.int()?),
+    };
+    (found != UNDECIDED).then_some(found)
+}
+
+unsafe extern "C" fn load_item<C: Container, A: Source, B: Source>(ip: Ip, frame: Frame) -> Step {
+    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
+        let (container, key) = operands::<A, B>(site, frame);
+        *container.place = C::item(&container, &key)?;
+        Some(Done(site.add(1), [container.spent(), key.spent(), NOTHING]))
+    })
+}
+
+struct Loading<C>(PhantomData<C>);
+
+impl<C: Container> Family for Loading<C> {
+    fn handler<A: Source, B: Source>() -> Handler {
+        load_item::<C, A, B>
+    }
+}
+
+pub(super) unsafe fn specialize_load(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    const INDEX: Plan = plan("index a sequence", "the exact type, and an int in range");
+    let (container, key) = operands::<Stack, Stack>(site, frame);
+    let object = container.object()?;
+    if PyDict_CheckExact(object) {
+        return find_plain_key(object, &key).and_then(|_| DICT_LOOKUP.fusing_two::<Loading<Dict>>(site));
+    }
+    if type_slot!(Py_TYPE(object), tp_as_mapping.mp_subscript) == Some(slot_mp_subscript) {
+        return plan("call __getitem__ in the loop", "it is a Python function").on_stack(calls::call_getitem);
+    }
+    key.int()?;
+    match () {
+        _ if PyList_CheckExact(object) => INDEX.fusing_two::<Loading<List>>(site),
+        _ if PyTuple_CheckExact(object) => INDEX.fusing_two::<Loading<Tuple>>(site),
+        _ if PyUnicode_CheckExact(object) => INDEX.fusing_two::<Loading<Text>>(site),
+        _ if PyBytes_CheckExact(object) => INDEX.fusing_two::<Loading<Bytes>>(site),
+        _ if PyByteArray_CheckExact(object) => INDEX.fusing_two::<Loading<ByteArray>>(site),
+        _ => None,
+    }
+}
+
+unsafe extern "C" fn store_list_item<A: Source, B: Source>(ip: Ip, frame: Frame) -> Step {
+    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
+        let (container, key) = operands::<A, B>(site, frame);
+        let list = container.exactly(&raw mut PyList_Type)?;
+        let old = (*list.cast::<PyListObject>()).ob_item.offset(position(list, &key)?).replace(*container.place.sub(1));
+        Some(Done(site.add(1), [old, container.spent(), key.spent()]))
+    })
+}
+
+struct StoringInList;
+
+impl Family for StoringInList {
+    fn handler<A: Source, B: Source>() -> Handler {
+        store_list_item::<A, B>
+    }
+}
+
+pub(super) unsafe fn specialize_store(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    let (container, key) = operands::<Stack, Stack>(site, frame);
+    container.exactly(&raw mut PyList_Type).and(key.int())?;
+    plan("replace an item of a list", "an exact list, and an int in range").fusing_two::<StoringInList>(site)
+}
