@@ -28,7 +28,17 @@ fn main() {
     // Some builds' extensions name libpython as a dependency. Under its name, the real one is never mapped.
     println!("cargo::rustc-link-arg=-Wl,-soname,libpython3.7m.so.1.0");
 
+    build_fixture("layout");
     describe_build();
+}
+
+/// Builds `cref/NAME.c` as `$OUT_DIR/NAME.so`, for the tests to load. None of it is linked into ferropy.
+fn build_fixture(name: &str) {
+    println!("cargo::rerun-if-changed=cref");
+    let library = format!("{}/{name}.so", env::var("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let mut compiler = cc::Build::new().get_compiler().to_command();
+    let status = compiler.args(["-shared", &format!("cref/{name}.c"), "-o", &library]).status();
+    assert!(status.is_ok_and(|status| status.success()), "cannot build cref/{name}.c");
 }
 
 fn output_of(command: &mut Command) -> Option<String> {

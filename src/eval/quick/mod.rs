@@ -103,7 +103,7 @@ pub(super) unsafe fn warm_up_and_resume(frame: Frame, sp: Slot, offset: usize) -
 #[inline(never)]
 unsafe fn warm_up(code: *mut PyCodeObject) {
     let warmth = &raw mut (*code_private(code)).warmth;
-    if TIER == Tier::Reference || *warmth == DECLINED || Attention::any() {
+    if TIER != Tier::Eager || *warmth == DECLINED || Attention::any() {
         return;
     }
     *warmth += 1;

@@ -2,12 +2,12 @@
 
 use std::os::unix::fs::symlink;
 
-use super::terminal::{Terminal, exercise_prompt};
+use crate::common::terminal::{Terminal, exercise_prompt};
 use super::*;
 
 /// The installation that ferropy finds in the tester's own environment.
 fn prefix() -> PathBuf {
-    let found = Command::new(FERROPY).args(["-c", "import os, sys; print(sys.base_prefix, end='')"]).outcome();
+    let found = Command::new(ferropy()).args(["-c", "import os, sys; print(sys.base_prefix, end='')"]).outcome();
     assert_eq!(found.status, Some(0), "{}", found.stderr);
     found.stdout.into()
 }
@@ -26,7 +26,6 @@ impl Sandbox {
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation"]
 fn the_search_goes_in_order() {
     let sandbox = Sandbox::with_library();
     let finds = |origin| sandbox.run(&["-VV"]).mentions(0, origin);
@@ -38,7 +37,7 @@ fn the_search_goes_in_order() {
     finds("on PATH");
     sandbox.write(".local/share/ferropy/python3.7/ferropy-installed", "");
     finds("installed by --install-stdlib");
-    sandbox.link("env/bin/python", FERROPY.into());
+    sandbox.link("env/bin/python", ferropy().into());
     sandbox.write("env/pyvenv.cfg", format!("home = {}/bin\n", prefix().display()));
     let mut in_environment = sandbox.command(sandbox.0.join("env/bin/python"), &["-VV"]);
     in_environment.outcome().mentions(0, "from pyvenv.cfg");
@@ -46,14 +45,12 @@ fn the_search_goes_in_order() {
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation"]
 fn extension_modules_load_without_libpython() {
     let program = "import json, ctypes, sqlite3, ssl; print('libpython' in open('/proc/self/maps').read())";
     Sandbox::with_library().run(&["-c", program]).prints("False\n");
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation"]
 fn a_library_with_no_caches_gets_its_bootstrap_cached_elsewhere() {
     let sandbox = Sandbox::new();
     let library = prefix().join("lib/python3.7");
@@ -69,9 +66,8 @@ fn a_library_with_no_caches_gets_its_bootstrap_cached_elsewhere() {
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation"]
 fn each_python_reads_the_bytecode_of_the_other() {
-    let runtimes = [prefix().join("bin/python3.7"), FERROPY.into()];
+    let runtimes = [prefix().join("bin/python3.7"), ferropy().into()];
     for (writer, reader) in [(0, 1), (1, 0)] {
         let sandbox = Sandbox::new();
         sandbox.write("shapes.py", "area = lambda r: r * r * 3.5\nassert area(2) == 14");
@@ -82,7 +78,6 @@ fn each_python_reads_the_bytecode_of_the_other() {
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation"]
 fn the_prompt_works_with_the_library() {
     let sandbox = Sandbox::with_library();
     exercise_prompt(|| Terminal::start(sandbox.ferropy(&[])));
@@ -96,7 +91,7 @@ fn pip_and_pytest_work_in_a_virtual_environment() {
     let run =
         |program: PathBuf, arguments: &[&str]| Command::new(program).args(arguments).current_dir(&sandbox.0).outcome();
     let tool = |name: &str, arguments: &[&str]| run(sandbox.0.join("env/bin").join(name), arguments);
-    run(FERROPY.into(), &["-m", "venv", "env"]).prints("");
+    run(ferropy().into(), &["-m", "venv", "env"]).prints("");
     tool("pip", &["install", "pytest==7.4.4", "uncompyle6==3.9.0", "objgraph==3.6.1"])
         .mentions(0, "Successfully installed");
 

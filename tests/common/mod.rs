@@ -1,32 +1,39 @@
-//! The `ferropy` command, driven as a user would drive it. Tests that need a Python 3.7 installation are ignored
-//! unless asked for.
+//! What the two test suites share: a sandbox to run commands in, and checks of what they print.
+// Each suite uses only a part.
+#![allow(dead_code)]
 
-mod command;
-mod imports;
-mod library;
-mod terminal;
+pub mod layout;
+pub mod programs;
+pub mod terminal;
 
-use std::fs;
+pub use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+pub use std::path::{Path, PathBuf};
+pub use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const FERROPY: &str = env!("CARGO_BIN_EXE_ferropy");
+/// The binary under test: the one that cargo built for the tests, unless `$FERROPY` names another.
+pub fn ferropy() -> PathBuf {
+    fs::canonicalize(std::env::var_os("FERROPY").unwrap_or(env!("CARGO_BIN_EXE_ferropy").into())).unwrap()
+}
+
+pub fn project_path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
 
 /// An empty folder that is both the working directory and the home folder of the commands run in it.
-struct Sandbox(PathBuf);
+pub struct Sandbox(pub PathBuf);
 
 impl Sandbox {
-    fn new() -> Self {
+    pub fn new() -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let name = format!("ferropy-cli-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let name = format!("ferropy-test-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
         let folder = std::env::temp_dir().join(name);
         fs::create_dir(&folder).unwrap();
         Sandbox(folder.canonicalize().unwrap())
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -34,17 +41,17 @@ impl Sandbox {
     }
 
     /// A program with an environment that leads to no Python.
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.0).env_clear().env("HOME", &self.0).env("PATH", &self.0);
         command
     }
 
-    fn ferropy(&self, arguments: &[&str]) -> Command {
-        self.command(FERROPY, arguments)
+    pub fn ferropy(&self, arguments: &[&str]) -> Command {
+        self.command(ferropy(), arguments)
     }
 
-    fn run(&self, arguments: &[&str]) -> Outcome {
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
         self.ferropy(arguments).outcome()
     }
 }
@@ -56,30 +63,30 @@ impl Drop for Sandbox {
 }
 
 #[derive(Debug)]
-struct Outcome {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl Outcome {
     #[track_caller]
-    fn prints(&self, expected: &str) {
+    pub fn prints(&self, expected: &str) {
         assert_eq!((self.status, &*self.stdout, &*self.stderr), (Some(0), expected, ""));
     }
 
     #[track_caller]
-    fn mentions(&self, status: i32, expected: &str) {
+    pub fn mentions(&self, status: i32, expected: &str) {
         assert!(self.status == Some(status) && self.stdout.contains(expected), "wanted {expected:?} in {self:#?}");
     }
 
     #[track_caller]
-    fn fails(&self, status: i32, complaint: &str) {
+    pub fn fails(&self, status: i32, complaint: &str) {
         assert!(self.status == Some(status) && self.stderr.contains(complaint), "wanted {complaint:?} in {self:#?}");
     }
 }
 
-trait Run {
+pub trait Run {
     fn fed(&mut self, input: &str) -> Outcome;
 
     fn outcome(&mut self) -> Outcome {

@@ -1,7 +1,7 @@
-//! The prompt, through a pseudo-terminal.
+//! Driving the prompt through a pseudo-terminal.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Child;
@@ -91,8 +91,3 @@ pub fn exercise_prompt(start: impl Fn() -> Terminal) {
     assert_eq!(terminal.types("exit(3)\r", &["\n"]).status(), Some(3));
 }
 
-#[test]
-fn the_prompt_works_with_no_library() {
-    let sandbox = Sandbox::new();
-    exercise_prompt(|| Terminal::start(sandbox.ferropy(&[])));
-}

@@ -1,0 +1,12 @@
+//! The tests that need nothing but Rust and a C compiler.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod command;
+mod imports;
+mod layout;
+mod programs;
+mod terminal;
+
+use common::*;
