@@ -48,3 +48,7 @@ mod symtable;
 pub use ast::PyInit__ast;
 pub use marshal::PyInit_marshal;
 pub use symtable::PyInit__symtable;
+mod abc;
+mod xxsubtype;
+pub use abc::PyInit__abc;
+pub use xxsubtype::PyInit_xxsubtype;

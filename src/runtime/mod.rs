@@ -43,3 +43,5 @@ mod compile;
 mod marshal;
 pub use compile::*;
 pub use marshal::*;
+mod context;
+pub use context::*;

@@ -57,19 +57,13 @@ unsafe fn lookup_and_remember(ty: *mut PyTypeObject, name: *mut PyObject) -> *mu
 /// The search itself, without the cache. Borrowed, or NULL if the name is absent.
 #[inline]
 pub(super) unsafe fn find_name_in_mro(ty: *mut PyTypeObject, name: *mut PyObject) -> PyResult<*mut PyObject> {
-    let known_hash = if PyUnicode_CheckExact(name) { (*name.cast::<PyASCIIObject>()).hash } else { -1 };
-    let hash = if known_hash == -1 { PyObject_Hash(name).or_raised()? } else { known_hash };
+    let hash = quick_hash(name)?;
     if (*ty).tp_mro.is_null() && !PyType_HasFeature(ty, TypeFlags::READYING) {
         PyType_Ready(ty).check()?;
     }
     let Some(mro) = Owned::new_ref_or_none((*ty).tp_mro) else { return Ok(null_mut()) };
     for &class in types_in(*mro) {
-        let dict = (*class).tp_dict.cast::<PyDictObject>();
-        let mut value = null_mut();
-        if (*(*dict).ma_keys).dk_lookup.unwrap_unchecked()(dict, name, hash, &mut value) == DKIX_ERROR {
-            return Err(Raised);
-        }
-        if !value.is_null() {
+        if let Some(value) = dict_find_hashed((*class).tp_dict, name, hash)? {
             return Ok(value);
         }
     }

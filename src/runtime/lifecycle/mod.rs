@@ -77,6 +77,9 @@ pub unsafe fn initialize_runtime(policy: LocalePolicy) -> StartupResult {
     _PyLong_Init();
     _PyFloat_Init();
     _PyTime_Init();
+    if _PyContext_Init() == 0 {
+        return Err(StartupError("can't init context".into()));
+    }
 
     start_interpreter((*thread).interp, true)?;
     warn_about_legacy_locale();
