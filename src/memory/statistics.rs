@@ -52,3 +52,21 @@ pub unsafe extern "C" fn _PyDebugAllocatorStats(out: *mut libc::FILE, name: *con
     let blocks = format!("{count} {}s * {size} bytes each", CText(name));
     print(out, &format!("{blocks:>48} = {:20}\n", count as usize * size));
 }
+
+/// What the free lists hold.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyObject_DebugTypeStats(out: *mut libc::FILE) {
+    unsafe fn describe<T, const N: usize>(out: *mut libc::FILE, list: &FreeList<T, N>, name: &str, extra: usize) {
+        let name = format!("free {name}\0");
+        _PyDebugAllocatorStats(out, name.as_ptr().cast(), list.length as c_int, size_of::<T>() + extra);
+    }
+    describe(out, &CFUNCTION_FREE_LIST, "PyCFunctionObject", 0);
+    describe(out, &DICT_FREE_LIST, "PyDictObject", 0);
+    describe(out, &FLOAT_FREE_LIST, "PyFloatObject", 0);
+    describe(out, &FRAME_FREE_LIST, "PyFrameObject", 0);
+    describe(out, &LIST_FREE_LIST, "PyListObject", 0);
+    describe(out, &METHOD_FREE_LIST, "PyMethodObject", 0);
+    for (size, list) in TUPLE_FREE_LISTS.iter().enumerate().skip(1) {
+        describe(out, list, &format!("{size}-sized PyTupleObject"), (size - 1) * size_of::<*mut PyObject>());
+    }
+}
