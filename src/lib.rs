@@ -28,6 +28,7 @@ pub mod modules;
 pub mod objects;
 pub mod parser;
 pub mod runtime;
+pub mod study;
 
 mod pending;
 

@@ -24,6 +24,9 @@ pub unsafe fn main(arguments: Vec<OsString>) -> c_int {
     let usage =
         || format!("usage: {} [option] ... [-c cmd | -m mod | file | -] [arg] ...", CONFIG.program_name.display());
     match options::parse(arguments) {
+        Ok(Request::Run(Program::Script { path, .. })) if path == "study" => {
+            return crate::study::main(CONFIG.argv.clone());
+        }
         Ok(Request::Run(program)) => return run_to_the_end(&program),
         Ok(Request::InstallLibrary) => match install::install_library() {
             Ok(outcome) => write_c_stream(C_STDOUT, format_args!("{outcome}\n")),
