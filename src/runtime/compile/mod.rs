@@ -2,9 +2,11 @@
 
 mod host;
 mod objects;
+mod opcodes;
 
 pub use host::RuntimeHost;
 pub use objects::{ObjectMaker, constant_from_object, str_from_any_utf8, with_any_utf8};
+pub use opcodes::new_fallback_dis_module;
 
 use crate::compiler::peephole::{ConstantPool, optimize_units};
 use crate::compiler::symtable::mangle;
