@@ -30,7 +30,7 @@ for _name, _flag_name, _flag, _optional, _mandatory in (
     ("unicode_literals", "CO_FUTURE_UNICODE_LITERALS", 0x20000, (2, 6, 0, "alpha", 2), (3, 0)),
     ("barry_as_FLUFL", "CO_FUTURE_BARRY_AS_BDFL", 0x40000, (3, 1, 0, "alpha", 2), (3, 9)),
     ("generator_stop", "CO_FUTURE_GENERATOR_STOP", 0x80000, (3, 5, 0, "beta", 1), (3, 7)),
-    ("annotations", "CO_FUTURE_ANNOTATIONS", 0x100000, (3, 7, 0, "beta", 1), (3, 10)),
+    ("annotations", "CO_FUTURE_ANNOTATIONS", 0x100000, (3, 7, 0, "beta", 1), (4, 0)),
 ):
     all_feature_names.append(_name)
     globals()[_flag_name] = _flag

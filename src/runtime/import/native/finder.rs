@@ -10,9 +10,9 @@ use crate::python::*;
 
 /// Our own small versions of library modules.
 const FALLBACKS: [(&str, &str); 3] = [
-    ("__future__", concat!("../../fallback/__future__.py")),
-    ("dis", concat!("../../fallback/dis.py")),
-    ("types", concat!("../../fallback/types.py")),
+    ("__future__", include_str!("../../fallback/__future__.py")),
+    ("dis", include_str!("../../fallback/dis.py")),
+    ("types", include_str!("../../fallback/types.py")),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -177,6 +177,7 @@ impl Found {
     pub unsafe fn create(&self, name: *mut PyObject, spec: *mut PyObject) -> PyResult {
         let special = match self {
             Found::BuiltIn => create_builtin(spec)?,
+            Found::Fallback(_) if ascii_str(name) == Some("dis") => new_fallback_dis_module()?,
             Found::File { kind: FileKind::Extension, .. } => _PyImport_LoadDynamicModuleWithSpec(spec)?,
             Found::Custom { loader, .. } => call_method(**loader, id!("create_module"), &[spec])?,
             _ => Owned::none(),
