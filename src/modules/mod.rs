@@ -52,3 +52,5 @@ mod abc;
 mod xxsubtype;
 pub use abc::PyInit__abc;
 pub use xxsubtype::PyInit_xxsubtype;
+mod codecs;
+pub use codecs::PyInit__codecs;

@@ -45,3 +45,5 @@ pub use compile::*;
 pub use marshal::*;
 mod context;
 pub use context::*;
+mod codecs;
+pub use codecs::*;

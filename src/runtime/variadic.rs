@@ -184,7 +184,7 @@ unsafe extern "C" fn _PyObject_CallFunctionObjArgsV(callable: Object, rest: &mut
     let mut few = [null_mut(); 8];
     let count = few.iter_mut().zip(&mut args).map(|(slot, arg)| *slot = arg).count();
     let many: Vec<Object> = if count == few.len() { few.into_iter().chain(args).collect() } else { Vec::new() };
-    c_result(|| call(given(callable)?, if many.is_empty() { &few[..count] } else { &many }))
+    c_result(|| Ok(call_function_obj_args(given(callable)?, if many.is_empty() { &few[..count] } else { &many })))
 }
 
 #[unsafe(no_mangle)]

@@ -63,14 +63,7 @@ pub unsafe extern "C" fn PyObject_Bytes(object: *mut PyObject) -> *mut PyObject 
         if PyBytes_CheckExact(object) {
             return Ok(Owned::new_ref(object));
         }
-        let Some(method) = lookup_special(object, id!("__bytes__"))? else {
-            return PyBytes_FromObject(object).owned();
-        };
-        let bytes = call(*method, &[])?;
-        if !PyBytes_Check(*bytes) {
-            return raise!(PyExc_TypeError, "__bytes__ returned non-bytes (type {:.200})", type_name(*bytes));
-        }
-        Ok(bytes)
+        call_dunder_bytes(object)?.map_or_else(|| PyBytes_FromObject(object).owned(), Ok)
     })
 }
 

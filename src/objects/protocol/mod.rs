@@ -1,5 +1,6 @@
 //! Operations on any object that has the right slots (Objects/abstract.c).
 
+mod buffer;
 mod instance_check;
 mod iteration;
 mod mapping;
@@ -7,6 +8,7 @@ mod number;
 mod object;
 mod sequence;
 
+pub use buffer::*;
 pub use instance_check::*;
 pub use iteration::*;
 pub use mapping::*;

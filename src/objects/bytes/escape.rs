@@ -1,0 +1,210 @@
+//! Backslash escapes in bytes: `repr` writes them, and literals are read through them (Objects/bytesobject.c).
+
+use std::ops::Deref;
+
+use super::hex_digit;
+use crate::python::*;
+
+/// The few ASCII characters that stand for one character.
+#[derive(Clone, Copy)]
+pub struct EscapeSequence {
+    text: [u8; 10],
+    length: usize,
+}
+
+impl Deref for EscapeSequence {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.text[..self.length]
+    }
+}
+
+impl EscapeSequence {
+    #[inline(always)]
+    pub fn of(ascii: &[u8]) -> Self {
+        let mut text = [0; 10];
+        text[..ascii.len()].copy_from_slice(ascii);
+        EscapeSequence { text, length: ascii.len() }
+    }
+
+    /// `\xe9`, `\u20ac` or `\U0001f40d`.
+    #[inline]
+    pub fn hexadecimal(ch: u32) -> Self {
+        let (letter, digits) = match ch {
+            ..0x100 => (b'x', 2),
+            0x100..0x1_0000 => (b'u', 4),
+            _ => (b'U', 8),
+        };
+        let mut text = [b'\\', letter, 0, 0, 0, 0, 0, 0, 0, 0];
+        (0..digits).for_each(|place| text[1 + digits - place] = hex_digit((ch >> (4 * place)) as u8 & 0xf));
+        EscapeSequence { text, length: 2 + digits }
+    }
+
+    /// `&#8364;`.
+    pub fn xml_reference(ch: u32) -> Self {
+        let digits = ch.checked_ilog10().unwrap_or(0) as usize + 1;
+        let mut text = *b"&#;;;;;;;;";
+        (0..digits).for_each(|place| text[1 + digits - place] = b'0' + (ch / 10_u32.pow(place as u32) % 10) as u8);
+        EscapeSequence { text, length: 3 + digits }
+    }
+
+    /// How a character is written in a literal, if not as itself. Quotes are the caller's business.
+    #[inline(always)]
+    pub fn in_literal(ch: u32) -> Option<Self> {
+        match ch {
+            0x5c => Some(Self::of(br"\\")),
+            0x20..0x7f => None,
+            0x09 => Some(Self::of(br"\t")),
+            0x0a => Some(Self::of(br"\n")),
+            0x0d => Some(Self::of(br"\r")),
+            _ => Some(Self::hexadecimal(ch)),
+        }
+    }
+}
+
+/// The byte that a backslash and this character stand for, in both kinds of literal.
+pub(crate) fn simple_escape_value(letter: u8) -> Option<u8> {
+    let index = br#"\'"abfnrtv"#.iter().position(|&known| known == letter)?;
+    Some(b"\\'\"\x07\x08\x0c\n\r\t\x0b"[index])
+}
+
+/// The value of up to `limit` digits at the start of `text`, and how many there are.
+pub(crate) fn leading_digits(text: &[u8], radix: u32, limit: usize) -> (u32, usize) {
+    let digits = text.iter().take(limit).map_while(|&digit| char::from(digit).to_digit(radix));
+    digits.fold((0, 0), |(value, count), digit| (value * radix + digit, count + 1))
+}
+
+fn escaped_length(text: &[u8], quote: u8) -> usize {
+    let width = |&byte: &u8| match byte {
+        b'\\' | b'\t' | b'\n' | b'\r' => 2,
+        0x20..0x7f => 1 + usize::from(byte == quote),
+        _ => 4,
+    };
+    text.iter().map(width).sum()
+}
+
+fn escape_into(out: &mut [u8], text: &[u8], quote: u8) {
+    if out.len() == text.len() {
+        return out.copy_from_slice(text);
+    }
+    let mut at = 0;
+    let mut put = |byte| {
+        out[at] = byte;
+        at += 1;
+    };
+    for &byte in text {
+        match EscapeSequence::in_literal(byte.into()) {
+            Some(escape) => escape.iter().copied().for_each(&mut put),
+            None if byte == quote => [b'\\', quote].into_iter().for_each(&mut put),
+            None => put(byte),
+        }
+    }
+}
+
+/// What stands between the single quotes of a literal.
+pub unsafe fn escaped_bytes(text: &[u8]) -> PyResult {
+    bytes_filled_by(escaped_length(text, b'\''), |out| escape_into(out, text, b'\''))
+}
+
+pub(crate) fn best_quote(text: &[u8]) -> u8 {
+    if text.contains(&b'\'') && !text.contains(&b'"') { b'"' } else { b'\'' }
+}
+
+pub(crate) unsafe fn bytes_literal(text: &[u8], quote: u8, escaped_quote: u8) -> PyResult {
+    let length = escaped_length(text, escaped_quote);
+    ascii_filled_by(length + 3, |out| {
+        (out[0], out[1], out[length + 2]) = (b'b', quote, quote);
+        escape_into(&mut out[2..length + 2], text, escaped_quote);
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyBytes_Repr(bytes: *mut PyObject, smart_quotes: c_int) -> *mut PyObject {
+    let quote = if smart_quotes != 0 { best_quote(bytes_slice(bytes)) } else { b'\'' };
+    bytes_literal(bytes_slice(bytes), quote, quote).into_c()
+}
+
+/// Copies text with no escapes, from UTF-8 into `encoding` if there is one.
+unsafe fn write_recoded(out: &mut BytesWriter, plain: &[u8], encoding: *const c_char, errors: *const c_char) -> PyResult<()> {
+    if encoding.is_null() || plain.is_ascii() {
+        return out.extend(plain);
+    }
+    let text = PyUnicode_DecodeUTF8(plain.as_ptr().cast(), plain.len() as Py_ssize_t, errors).owned()?;
+    out.extend(bytes_slice(*PyUnicode_AsEncodedString(*text, encoding, errors).owned()?))
+}
+
+unsafe fn handle_bad_hex_escape(out: &mut BytesWriter, errors: *const c_char, position: usize) -> PyResult<()> {
+    match ErrorPolicy::named(errors) {
+        ErrorPolicy::Strict => raise!(PyExc_ValueError, "invalid \\x escape at position {position}"),
+        ErrorPolicy::Replace => out.push(b'?'),
+        ErrorPolicy::Ignore => Ok(()),
+        _ => raise!(PyExc_ValueError, "decoding error; unknown error handling code: {:.400}", CText(errors)),
+    }
+}
+
+/// An unknown escape stays as it is; `first_invalid` then points just after its backslash.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PyBytes_DecodeEscape(
+    start: *const c_char,
+    size: Py_ssize_t,
+    errors: *const c_char,
+    _unused: Py_ssize_t,
+    recode_encoding: *const c_char,
+    first_invalid: *mut *const c_char,
+) -> *mut PyObject {
+    *first_invalid = null();
+    c_result(|| {
+        let mut rest = c_slice(start.cast::<u8>(), size);
+        let mut out = BytesWriter::with_capacity(rest.len())?;
+        while let Some(backslash) = memchr::memchr(b'\\', rest) {
+            write_recoded(&mut out, &rest[..backslash], recode_encoding, errors)?;
+            rest = &rest[backslash + 1..];
+            let (value, used) = match rest.first() {
+                None => return raise!(PyExc_ValueError, "Trailing \\ in string"),
+                Some(b'\n') => (None, 1),
+                Some(b'0'..=b'7') => {
+                    let (value, count) = leading_digits(rest, 8, 3);
+                    (Some(value as u8), count)
+                }
+                Some(b'x') => {
+                    let (value, count) = leading_digits(&rest[1..], 16, 2);
+                    if count < 2 {
+                        handle_bad_hex_escape(&mut out, errors, size as usize - rest.len() - 1)?;
+                    }
+                    ((count == 2).then_some(value as u8), 1 + count)
+                }
+                Some(&letter) => simple_escape_value(letter).map_or((Some(b'\\'), 0), |value| (Some(value), 1)),
+            };
+            if used == 0 && (*first_invalid).is_null() {
+                *first_invalid = rest.as_ptr().cast();
+            }
+            out.extend(value.as_slice())?;
+            rest = &rest[used..];
+        }
+        write_recoded(&mut out, rest, recode_encoding, errors)?;
+        out.finish()
+    })
+}
+
+pub(crate) unsafe fn warn_of_invalid_escape(letter: Option<u8>) -> PyResult<()> {
+    let Some(letter) = letter else { return Ok(()) };
+    warn(PyExc_DeprecationWarning, format_args!("invalid escape sequence '\\{}'", char::from(letter)))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyBytes_DecodeEscape(
+    start: *const c_char,
+    size: Py_ssize_t,
+    errors: *const c_char,
+    unused: Py_ssize_t,
+    recode_encoding: *const c_char,
+) -> *mut PyObject {
+    c_result(|| {
+        let mut invalid = null();
+        let bytes = _PyBytes_DecodeEscape(start, size, errors, unused, recode_encoding, &mut invalid).owned()?;
+        warn_of_invalid_escape(invalid.cast::<u8>().as_ref().copied())?;
+        Ok(bytes)
+    })
+}

@@ -1,0 +1,62 @@
+//! The ASCII and Latin-1 codecs (Objects/unicodeobject.c).
+
+use super::decoder::Decoder;
+use super::encoder::{Encoding, encode_with, leading_run};
+use super::text_argument;
+use crate::algo::text::{Unit, copy_units};
+use crate::python::*;
+
+pub unsafe fn decode_latin1(bytes: &[u8], _: Errors) -> PyResult {
+    str_from_units(bytes)
+}
+
+pub unsafe fn decode_ascii(bytes: &[u8], errors: Errors) -> PyResult {
+    if bytes.is_ascii() {
+        return str_from_ascii(bytes);
+    }
+    let mut decoder = Decoder::new(bytes, bytes.len(), c"ascii", errors);
+    loop {
+        decoder.copy_bytes(leading_run(decoder.rest(), |byte| byte < 0x80))?;
+        if decoder.rest().is_empty() {
+            return decoder.finish(None);
+        }
+        decoder.fail(1, c"ordinal not in range(128)")?;
+    }
+}
+
+/// Each character up to `max` is its own byte.
+struct Ordinals {
+    max: u8,
+}
+
+impl Encoding for Ordinals {
+    fn describe(&self) -> (&'static CStr, &'static CStr) {
+        if self.max.is_ascii() { (c"ascii", c"ordinal not in range(128)") } else { (c"latin-1", c"ordinal not in range(256)") }
+    }
+
+    unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
+        let count = leading_run(text, |ch| ch <= T::from(self.max));
+        copy_units(out.append(count)?, &text[..count]);
+        Ok(count)
+    }
+
+    unsafe fn bad_run<T: Unit>(&self, text: &[T]) -> PyResult<usize> {
+        Ok(text.iter().take_while(|&&ch| ch > T::from(self.max)).count())
+    }
+}
+
+#[inline]
+unsafe fn unicode_encode_ucs1(string: *mut PyObject, errors: Errors, max: u8) -> PyResult {
+    match text_argument(string)? {
+        Units::Ucs1(text) if PyUnicode_MAX_CHAR_VALUE(string) <= max.into() => new_bytes(text),
+        text => encode_with(Ordinals { max }, string, errors, BytesWriter::with_capacity(text.len())?),
+    }
+}
+
+pub unsafe fn encode_ascii(string: *mut PyObject, errors: Errors) -> PyResult {
+    unicode_encode_ucs1(string, errors, 0x7f)
+}
+
+pub unsafe fn encode_latin1(string: *mut PyObject, errors: Errors) -> PyResult {
+    unicode_encode_ucs1(string, errors, 0xff)
+}

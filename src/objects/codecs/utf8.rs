@@ -1,0 +1,172 @@
+//! The UTF-8 codec (Objects/unicodeobject.c, Objects/stringlib/codecs.h).
+
+pub use super::decoder::Consumed;
+use super::decoder::{CharSource, Decoder, fill_characters};
+use super::encoder::{Encoding, encode_with, leading_run};
+use super::text_argument;
+use crate::algo::text::{Unit, copy_units};
+use crate::python::*;
+
+const SIGNATURE: &[u8] = b"\xef\xbb\xbf";
+/// ASCII is tested for and copied this many characters at a time.
+const STRIDE: usize = 8;
+
+/// Bytes that are known to be UTF-8.
+#[derive(Clone, Copy)]
+struct Valid<'a>(&'a [u8]);
+
+impl Valid<'_> {
+    /// The number of characters and the width class of the widest, both of which the lead bytes tell.
+    fn measure(self) -> (usize, u32) {
+        let (mut count, mut highest) = (0, 0);
+        // Short enough to count in byte lanes.
+        for block in self.0.chunks(224) {
+            count += usize::from(block.iter().map(|&byte| u8::from(byte as i8 >= -0x40)).sum::<u8>());
+            highest = block.iter().copied().fold(highest, u8::max);
+        }
+        let max_char = match highest {
+            ..0x80 => 0x7f,
+            0x80..0xc4 => 0xff,
+            0xc4..0xf0 => 0xffff,
+            _ => 0x10_ffff,
+        };
+        (count, max_char)
+    }
+}
+
+impl CharSource for Valid<'_> {
+    fn fill<T: Unit>(self, out: &mut [T]) {
+        let (mut read, mut written) = (self.0.as_ptr(), 0);
+        // SAFETY: the bytes are valid, and hold a character for each place in `out`.
+        unsafe {
+            while written < out.len() {
+                let lead = u32::from(*read);
+                let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
+                let (ch, size) = match lead {
+                    ..0x80 if written + STRIDE <= out.len() => {
+                        // The stride is copied whole; what follows its ASCII start is overwritten next.
+                        let stride = read.cast::<[u8; STRIDE]>().read();
+                        copy_units(out.get_unchecked_mut(written..written + STRIDE), &stride);
+                        let ascii = (u64::from_le_bytes(stride) & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8;
+                        (read, written) = (read.add(ascii), written + ascii);
+                        continue;
+                    }
+                    ..0x80 => (lead, 1),
+                    0x80..0xe0 => ((lead & 0x1f) << 6 | tail(1, 0), 2),
+                    0xe0..0xf0 => ((lead & 0xf) << 12 | tail(1, 6) | tail(2, 0), 3),
+                    _ => ((lead & 0x7) << 18 | tail(1, 12) | tail(2, 6) | tail(3, 0), 4),
+                };
+                out[written] = T::narrow(ch);
+                (read, written) = (read.add(size), written + 1);
+            }
+        }
+    }
+}
+
+#[inline]
+pub unsafe fn decode_utf8(bytes: &[u8], errors: Errors, mut consumed: Consumed) -> PyResult {
+    if let Some(consumed) = &mut consumed {
+        **consumed = bytes.len() as Py_ssize_t;
+    }
+    if bytes.is_ascii() { str_from_ascii(bytes) } else { decode_multibyte(bytes, errors, consumed) }
+}
+
+#[inline(never)]
+unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> PyResult {
+    let Err(mut fault) = simdutf8::compat::from_utf8(bytes) else {
+        if let [lead @ ..0xc4, tail] = *bytes {
+            return Ok(Owned::steal(latin1_char(lead << 6 | tail & 0x3f)));
+        }
+        let (count, max_char) = Valid(bytes).measure();
+        let string = PyUnicode_New(count as Py_ssize_t, max_char).owned()?;
+        fill_characters(PyUnicode_KIND(*string), PyUnicode_DATA(*string), 0, count, Valid(bytes));
+        return Ok(string);
+    };
+    let mut decoder = Decoder::new(bytes, bytes.len(), c"utf-8", errors);
+    loop {
+        read_valid(&mut decoder, fault.valid_up_to())?;
+        match (decoder.rest(), fault.error_len()) {
+            // The start of a surrogate waits too, as `surrogatepass` needs the whole of it.
+            (_, None) | ([0xed, 0xa0..0xc0], _) if consumed.is_some() => break,
+            (rest, None) => decoder.fail(rest.len(), c"unexpected end of data")?,
+            ([0xc2..=0xf4, ..], Some(size)) => decoder.fail(size, c"invalid continuation byte")?,
+            (_, Some(size)) => decoder.fail(size, c"invalid start byte")?,
+        }
+        let rest = decoder.rest();
+        match simdutf8::compat::from_utf8(rest) {
+            Err(next) => fault = next,
+            Ok(_) => break read_valid(&mut decoder, rest.len())?,
+        }
+    }
+    decoder.finish(consumed)
+}
+
+unsafe fn read_valid(decoder: &mut Decoder, size: usize) -> PyResult<()> {
+    let valid = Valid(&decoder.rest()[..size]);
+    let (count, max_char) = valid.measure();
+    decoder.at += size;
+    decoder.extend(count, max_char, valid)
+}
+
+pub(super) unsafe fn decode_utf8_with_signature(bytes: &[u8], errors: Errors) -> PyResult {
+    decode_utf8(bytes.strip_prefix(SIGNATURE).unwrap_or(bytes), errors, None)
+}
+
+struct Utf8;
+
+impl Encoding for Utf8 {
+    const ASCII_REPLACEMENTS: bool = true;
+
+    fn describe(&self) -> (&'static CStr, &'static CStr) {
+        (c"utf-8", c"surrogates not allowed")
+    }
+
+    unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
+        let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
+        let extra = |ch: u32| u32::from(ch >= 0x80) + u32::from(ch >= 0x800) + u32::from(ch >= 0x1_0000);
+        let extra_in = |block: &[T]| block.iter().map(|ch| extra(ch.code())).sum::<u32>() as usize;
+        let mut cursor = out.append(text.len() + text.chunks(1 << 16).map(extra_in).sum::<usize>())?.as_mut_ptr();
+        for stride in text.chunks(STRIDE) {
+            if let Ok(&stride) = <&[T; STRIDE]>::try_from(stride) && stride.iter().fold(0, |bits, ch| bits | ch.code()) < 0x80 {
+                cursor = put(cursor, stride.map(|ch| ch.code() as u8));
+                continue;
+            }
+            for ch in stride.iter().map(|ch| ch.code()) {
+                let tail = |shift: u32| 0x80 | (ch >> shift) as u8 & 0x3f;
+                cursor = match ch {
+                    ..0x80 => put(cursor, [ch as u8]),
+                    0x80..0x800 => put(cursor, [0xc0 | (ch >> 6) as u8, tail(0)]),
+                    0x800..0x1_0000 => put(cursor, [0xe0 | (ch >> 12) as u8, tail(6), tail(0)]),
+                    _ => put(cursor, [0xf0 | (ch >> 18) as u8, tail(12), tail(6), tail(0)]),
+                };
+            }
+        }
+        Ok(text.len())
+    }
+
+    unsafe fn bad_run<T: Unit>(&self, text: &[T]) -> PyResult<usize> {
+        Ok(text.iter().take_while(|ch| is_surrogate_code(ch.code())).count())
+    }
+}
+
+#[inline(always)]
+unsafe fn put<const N: usize>(cursor: *mut u8, bytes: [u8; N]) -> *mut u8 {
+    cursor.cast::<[u8; N]>().write(bytes);
+    cursor.add(N)
+}
+
+pub unsafe fn encode_utf8(string: *mut PyObject, errors: Errors) -> PyResult {
+    text_argument(string)?;
+    if let Some(ascii) = ascii_str(string) {
+        return new_bytes(ascii.as_bytes());
+    }
+    let PyCompactUnicodeObject { utf8: cached, utf8_length, .. } = *string.cast();
+    if !cached.is_null() {
+        return PyBytes_FromStringAndSize(cached, utf8_length).owned();
+    }
+    encode_with(Utf8, string, errors, BytesWriter::with_capacity(0)?)
+}
+
+pub(super) unsafe fn encode_utf8_with_signature(string: *mut PyObject, errors: Errors) -> PyResult {
+    ByteString::Bytes.joined(SIGNATURE, bytes_slice(*encode_utf8(string, errors)?))
+}
