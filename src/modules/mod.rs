@@ -54,3 +54,4 @@ pub use abc::PyInit__abc;
 pub use xxsubtype::PyInit_xxsubtype;
 mod codecs;
 pub use codecs::PyInit__codecs;
+pub use posix::PyOS_FSPath;

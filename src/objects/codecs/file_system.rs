@@ -1,6 +1,7 @@
 //! File names and the locale's text, to and from `str` (Objects/unicodeobject.c).
 
 use super::encoder::new_encode_error;
+use crate::modules::PyOS_FSPath;
 use crate::python::*;
 
 const NOT_CONVERTIBLE: c_int = -2;
@@ -9,7 +10,11 @@ unsafe fn wants_surrogateescape(errors: Errors) -> PyResult<c_int> {
     match ErrorPolicy::named(errors) {
         ErrorPolicy::Strict => Ok(0),
         ErrorPolicy::SurrogateEscape => Ok(1),
-        _ => raise!(PyExc_ValueError, "only 'strict' and 'surrogateescape' error handlers are supported, not '{}'", CText(errors)),
+        _ => raise!(
+            PyExc_ValueError,
+            "only 'strict' and 'surrogateescape' error handlers are supported, not '{}'",
+            CText(errors)
+        ),
     }
 }
 
@@ -18,7 +23,12 @@ unsafe fn raise_instance(exception: Owned) -> PyResult {
 }
 
 /// Unless `current_locale`, UTF-8 mode overrides the locale.
-unsafe fn unicode_decode_locale(start: *const c_char, size: Py_ssize_t, errors: Errors, current_locale: bool) -> PyResult {
+unsafe fn unicode_decode_locale(
+    start: *const c_char,
+    size: Py_ssize_t,
+    errors: Errors,
+    current_locale: bool,
+) -> PyResult {
     let escape = wants_surrogateescape(errors)?;
     let Ok(text) = CStr::from_bytes_with_nul(c_slice(start.cast(), size + 1)) else {
         return raise!(PyExc_ValueError, "embedded null byte");
@@ -50,13 +60,19 @@ unsafe fn unicode_encode_locale(string: *mut PyObject, errors: Errors, current_l
             PyMem_RawFree(encoded.cast());
             bytes.owned()
         }
-        NOT_CONVERTIBLE => raise_instance(new_encode_error(c"locale", string, position..position + 1, CStr::from_ptr(reason))?),
+        NOT_CONVERTIBLE => {
+            raise_instance(new_encode_error(c"locale", string, position..position + 1, CStr::from_ptr(reason))?)
+        }
         _ => no_memory(),
     }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyUnicode_DecodeLocaleAndSize(start: *const c_char, size: Py_ssize_t, errors: Errors) -> *mut PyObject {
+pub unsafe extern "C" fn PyUnicode_DecodeLocaleAndSize(
+    start: *const c_char,
+    size: Py_ssize_t,
+    errors: Errors,
+) -> *mut PyObject {
     unicode_decode_locale(start, size, errors, true).into_c()
 }
 
@@ -100,7 +116,11 @@ pub unsafe extern "C" fn PyUnicode_EncodeFSDefault(name: *mut PyObject) -> *mut 
 }
 
 /// The protocol of an `O&` converter that stores a new reference, and releases it when called again with NULL.
-unsafe fn convert_path(argument: *mut PyObject, place: *mut c_void, convert: unsafe fn(*mut PyObject) -> PyResult) -> c_int {
+unsafe fn convert_path(
+    argument: *mut PyObject,
+    place: *mut c_void,
+    convert: unsafe fn(*mut PyObject) -> PyResult,
+) -> c_int {
     if argument.is_null() {
         Py_CLEAR(place.cast::<*mut PyObject>());
         return 1;
@@ -115,16 +135,24 @@ unsafe fn path_as_bytes(argument: *mut PyObject) -> PyResult {
 }
 
 unsafe fn path_as_str(argument: *mut PyObject) -> PyResult {
-    let mut path = if PyObject_CheckBuffer(argument) { Owned::new_ref(argument) } else { PyOS_FSPath(argument).owned()? };
+    let mut path =
+        if PyObject_CheckBuffer(argument) { Owned::new_ref(argument) } else { PyOS_FSPath(argument).owned()? };
     if !PyUnicode_Check(*path) {
         if !PyBytes_Check(*path) {
             let actual = type_name(argument);
-            warn(PyExc_DeprecationWarning, format_args!("path should be string, bytes, or os.PathLike, not {actual:.200}"))?;
+            warn(
+                PyExc_DeprecationWarning,
+                format_args!("path should be string, bytes, or os.PathLike, not {actual:.200}"),
+            )?;
         }
         let bytes = PyBytes_FromObject(*path).owned()?;
         path = PyUnicode_DecodeFSDefaultAndSize(PyBytes_AS_STRING(*bytes), Py_SIZE(*bytes)).owned()?;
     }
-    if ready_units(*path)?.chars().any(|ch| ch == 0) { raise!(PyExc_ValueError, "embedded null character") } else { Ok(path) }
+    if ready_units(*path)?.chars().any(|ch| ch == 0) {
+        raise!(PyExc_ValueError, "embedded null character")
+    } else {
+        Ok(path)
+    }
 }
 
 #[unsafe(no_mangle)]
