@@ -187,7 +187,7 @@ impl FormatSpec {
     ) -> Result<String, TryReserveError> {
         let (digits, tail) = number.split_at(integer_length);
         let (point, tail) = tail.strip_prefix('.').map_or(("", tail), |rest| (punctuation.decimal_point, rest));
-        let zero_filled = self.fill == b'0'.into() && self.align == Align::AfterSign && !digits.is_empty();
+        let zero_filled = self.fill == u32::from(b'0') && self.align == Align::AfterSign && !digits.is_empty();
         let others = head_length + point.chars().count() + tail.len();
         let min_width = if zero_filled { self.width.saturating_sub(others) } else { 0 };
 

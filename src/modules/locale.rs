@@ -102,7 +102,7 @@ unsafe fn locale_strxfrm(_: *mut PyObject, string: StrArg) -> PyResult {
 }
 
 unsafe fn locale_nl_langinfo(_: *mut PyObject, item: c_int) -> PyResult {
-    if !LANGINFO_ITEMS.iter().any(|&(_, known)| known == item.into()) {
+    if !LANGINFO_ITEMS.iter().any(|&(_, known)| known == c_long::from(item)) {
         return raise!(PyExc_ValueError, "unsupported langinfo constant");
     }
     decoded(libc::nl_langinfo(item))?.map_or_else(|| new_str(""), Ok)
@@ -161,7 +161,10 @@ static mut LOCALE_MODULE: PyModuleDef = PyModuleDef::new(
 pub unsafe extern "C" fn PyInit__locale() -> *mut PyObject {
     c_result(|| {
         let module = PyModule_Create(&raw mut LOCALE_MODULE).owned()?;
-        Py_XSETREF(&raw mut LOCALE_ERROR, PyErr_NewException(c"locale.Error".as_ptr(), null_mut(), null_mut()).check()?);
+        Py_XSETREF(
+            &raw mut LOCALE_ERROR,
+            PyErr_NewException(c"locale.Error".as_ptr(), null_mut(), null_mut()).check()?,
+        );
         module_add(*module, "Error", LOCALE_ERROR)?;
         module_add_constants(*module, CATEGORIES)?;
         module_add_constants(*module, LANGINFO_ITEMS).map(|()| module)

@@ -52,7 +52,7 @@ pub(crate) unsafe fn format_with(formatter: AdvancedFormatter, object: *mut PyOb
 
 /// Groups the digits of an unsigned `number`, in the locale's way for the type `n`.
 unsafe fn punctuate(spec: &FormatSpec, number: &str, integer_length: usize, head_length: usize) -> PyResult<String> {
-    if spec.kind != b'n'.into() {
+    if spec.kind != u32::from(b'n') {
         return Ok(spec.punctuate(number, integer_length, head_length, &spec.punctuation())?);
     }
     let (mut point, mut separator, mut groups) = (None::<Owned>, None::<Owned>, null());
@@ -100,7 +100,7 @@ fn integer_length(unsigned: &str) -> usize {
 unsafe fn write_number(writer: Writer, spec: &FormatSpec, number: &str, prefix: Option<&str>) -> PyResult<()> {
     let (sign, unsigned) = take_sign(spec, number);
     let head = [sign, prefix.unwrap_or("")];
-    if spec.separator.is_none() && spec.kind != b'n'.into() {
+    if spec.separator.is_none() && spec.kind != u32::from(b'n') {
         return write_padded(writer, spec, head, unsigned);
     }
     let whole = if prefix.is_some() { unsigned.len() } else { integer_length(unsigned) };
@@ -163,7 +163,7 @@ unsafe fn format_float_internal(writer: Writer, spec: &FormatSpec, value: f64) -
 }
 
 unsafe fn format_complex_internal(writer: Writer, spec: &FormatSpec, value: Py_complex) -> PyResult<()> {
-    if spec.fill == b'0'.into() {
+    if spec.fill == u32::from(b'0') {
         return raise!(PyExc_ValueError, "Zero padding is not allowed in complex format specifier");
     } else if spec.align == Align::AfterSign {
         return raise!(PyExc_ValueError, "'=' alignment flag is not allowed in complex format specifier");

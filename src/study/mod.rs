@@ -1,5 +1,6 @@
 //! `ferropy study`: tools that show the runtime at work. They read it, and it knows nothing of them.
 
+pub mod compile;
 pub mod output;
 pub mod subject;
 pub mod summary;
@@ -20,6 +21,7 @@ pub struct Verb {
 
 #[rustfmt::skip]
 const VERBS: &[Verb] = &[
+    compile::VERB,
 ];
 
 /// Why a verb could not finish.

@@ -39,7 +39,12 @@ pub(super) unsafe fn pop_frame(callee: Frame) {
 
 /// A zombie frame with the `count` arguments at `args` in it, if the function is translated and needs nothing more.
 #[inline(always)]
-pub(super) unsafe fn direct_frame(caller: Frame, function: *mut PyFunctionObject, args: Slot, count: usize) -> Option<Frame> {
+pub(super) unsafe fn direct_frame(
+    caller: Frame,
+    function: *mut PyFunctionObject,
+    args: Slot,
+    count: usize,
+) -> Option<Frame> {
     let (code, globals) = ((*function).func_code.cast::<PyCodeObject>(), (*function).func_globals);
     require((*code_private(code)).direct_call_slots == count as u32 + 1)?;
     std::hint::assert_unchecked(!caller.is_null());
@@ -132,7 +137,7 @@ pub(super) unsafe extern "C" fn return_value<S: Source>(ip: Ip, frame: Frame) ->
 #[inline(never)]
 unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step {
     let mut blocks = (*frame).f_blockstack.iter().take((*frame).f_iblock as usize);
-    if blocks.any(|block| !matches!(block.b_type, kind if kind == op::SETUP_LOOP.into() || kind == op::SETUP_EXCEPT.into())) {
+    if blocks.any(|block| !matches!(block.b_type, kind if kind == c_int::from(op::SETUP_LOOP) || kind == c_int::from(op::SETUP_EXCEPT))) {
         return run_generically(ip, frame);
     }
     publish_position(ip, frame);

@@ -23,8 +23,8 @@ pub enum Newline {
 fn find(text: Units, start: usize, wanted: u8) -> Option<usize> {
     let found = match text {
         Units::Ucs1(text) => memchr::memchr(wanted, &text[start..]),
-        Units::Ucs2(text) => text[start..].iter().position(|&ch| ch == wanted.into()),
-        Units::Ucs4(text) => text[start..].iter().position(|&ch| ch == wanted.into()),
+        Units::Ucs2(text) => text[start..].iter().position(|&ch| ch == u16::from(wanted)),
+        Units::Ucs4(text) => text[start..].iter().position(|&ch| ch == u32::from(wanted)),
     };
     Some(start + found?)
 }

@@ -140,7 +140,7 @@ unsafe fn entry_is<const KIND: u8>(entry: *mut DirEntry, follow: bool) -> PyResu
         return Ok(d_type == KIND);
     }
     match entry_stat(entry, follow) {
-        Ok(status) => Ok(PyLong_AsLong(PyTuple_GET_ITEM(*status, 0)) >> MODE_TO_KIND == KIND.into()),
+        Ok(status) => Ok(PyLong_AsLong(PyTuple_GET_ITEM(*status, 0)) >> MODE_TO_KIND == c_long::from(KIND)),
         Err(Raised) => swallow(PyExc_FileNotFoundError).map(|()| false),
     }
 }

@@ -22,7 +22,7 @@ unsafe fn parse_replacement(pattern: *mut PatternObject, replacement: *mut PyObj
         return Ok(vec![Part::Function(Owned::new_ref(replacement))]);
     }
     match Subject::new(replacement) {
-        Ok(template) if template.text.chars().all(|ch| ch != b'\\'.into()) => {
+        Ok(template) if template.text.chars().all(|ch| ch != u32::from(b'\\')) => {
             return Ok(vec![Part::Literal(template.object)]);
         }
         _ => PyErr_Clear(),

@@ -74,12 +74,16 @@ unsafe fn read_shift_sequence(decoder: &mut Decoder, digits: &[u8], terminator: 
     }
     let size = 1 + digits.len();
     match terminator {
-        None if high_surrogate.is_some() || queue.count >= 6 || queue.bits != 0 => decoder.fail(size, c"unterminated shift sequence"),
+        None if high_surrogate.is_some() || queue.count >= 6 || queue.bits != 0 => {
+            decoder.fail(size, c"unterminated shift sequence")
+        }
         Some(_) if queue.count >= 6 => decoder.fail(size + 1, c"partial character in shift sequence"),
         Some(_) if queue.bits != 0 => decoder.fail(size + 1, c"non-zero padding bits in shift sequence"),
         _ => {
             decoder.at += size + usize::from(terminator == Some(b'-'));
-            high_surrogate.filter(|_| terminator.is_some_and(|byte| byte.is_ascii())).map_or(Ok(()), |lone| decoder.emit(lone, 0))
+            high_surrogate
+                .filter(|_| terminator.is_some_and(|byte| byte.is_ascii()))
+                .map_or(Ok(()), |lone| decoder.emit(lone, 0))
         }
     }
 }
@@ -104,7 +108,7 @@ pub(super) unsafe fn encode_utf7_shifting(string: *mut PyObject, optional: bool,
             out.push(byte)?;
             continue;
         }
-        if chars.next_if_eq(&b'+'.into()).is_some() {
+        if chars.next_if_eq(&u32::from(b'+')).is_some() {
             out.extend(b"+-")?;
             continue;
         }

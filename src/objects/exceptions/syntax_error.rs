@@ -55,7 +55,7 @@ unsafe fn print_advice(text: *mut PyObject, line: &[char], start: usize) -> PyRe
 }
 
 unsafe fn my_basename(path: *mut PyObject) -> PyResult {
-    let start = ready_units(path)?.chars().rposition(|code| code == '/'.into()).map_or(0, |slash| slash + 1);
+    let start = ready_units(path)?.chars().rposition(|code| code == u32::from('/')).map_or(0, |slash| slash + 1);
     PyUnicode_Substring(path, start as Py_ssize_t, PyUnicode_GET_LENGTH(path)).owned()
 }
 

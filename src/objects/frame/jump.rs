@@ -53,14 +53,17 @@ unsafe fn start_of_line(code: *mut PyCodeObject, line: c_int) -> PyResult<(usize
     }
     let mut steps = bytes_slice((*code).co_lnotab).chunks_exact(2);
     while position.1 < line || position.0 >= Py_SIZE((*code).co_code) as usize {
-        let Some(step) = steps.next() else { return raise!(PyExc_ValueError, "line {line} comes after the current code block") };
+        let Some(step) = steps.next() else {
+            return raise!(PyExc_ValueError, "line {line} comes after the current code block");
+        };
         position = (position.0 + usize::from(step[0]), position.1 + c_int::from(step[1] as i8));
     }
     Ok(position)
 }
 
 pub(super) unsafe fn frame_setlineno(frame: *mut PyFrameObject, value: *mut PyObject) -> PyResult<()> {
-    let refuse_if = |condition, reason: &str| if condition { raise!(PyExc_ValueError, "{reason}") } else { PyResult::Ok(()) };
+    let refuse_if =
+        |condition, reason: &str| if condition { raise!(PyExc_ValueError, "{reason}") } else { PyResult::Ok(()) };
     if value.is_null() {
         return raise!(PyExc_AttributeError, "cannot delete attribute");
     }
@@ -82,7 +85,8 @@ pub(super) unsafe fn frame_setlineno(frame: *mut PyFrameObject, value: *mut PyOb
     for _ in 0..left.unwrap_or(0).min((*frame).f_iblock) {
         let block = *PyFrame_BlockPop(frame);
         // A `with` block keeps its `__exit__` just below its level.
-        let is_with = block.b_type == SETUP_FINALLY.into() && code[block.b_handler as usize] == WITH_CLEANUP_START;
+        let is_with =
+            block.b_type == c_int::from(SETUP_FINALLY) && code[block.b_handler as usize] == WITH_CLEANUP_START;
         while (*frame).f_stacktop > (*frame).f_valuestack.offset(block.b_level as isize - isize::from(is_with)) {
             (*frame).f_stacktop = (*frame).f_stacktop.sub(1);
             Py_XDECREF(*(*frame).f_stacktop);

@@ -34,7 +34,11 @@ pub(super) unsafe fn gen_new_with_qualname(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyGen_NewWithQualName(frame: *mut PyFrameObject, name: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyGen_NewWithQualName(
+    frame: *mut PyFrameObject,
+    name: *mut PyObject,
+    qualname: *mut PyObject,
+) -> *mut PyObject {
     gen_new_with_qualname(&raw mut PyGen_Type, frame, name, qualname)
 }
 
@@ -44,7 +48,11 @@ pub unsafe extern "C" fn PyGen_New(frame: *mut PyFrameObject) -> *mut PyObject {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyCoro_New(frame: *mut PyFrameObject, name: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyCoro_New(
+    frame: *mut PyFrameObject,
+    name: *mut PyObject,
+    qualname: *mut PyObject,
+) -> *mut PyObject {
     c_result(|| {
         let coroutine = gen_new_with_qualname(&raw mut PyCoro_Type, frame, name, qualname).owned()?;
         let depth = (*PyThreadState_GET()).coroutine_origin_tracking_depth;
@@ -57,7 +65,9 @@ pub unsafe extern "C" fn PyCoro_New(frame: *mut PyFrameObject, name: *mut PyObje
 
 unsafe fn compute_cr_origin(depth: usize) -> PyResult {
     let frames = std::iter::successors(PyEval_GetFrame().check().ok(), |&frame| (*frame).f_back.check().ok());
-    let describe = |frame: *mut PyFrameObject| ((*(*frame).f_code).co_filename, PyFrame_GetLineNumber(frame), (*(*frame).f_code).co_name);
+    let describe = |frame: *mut PyFrameObject| {
+        ((*(*frame).f_code).co_filename, PyFrame_GetLineNumber(frame), (*(*frame).f_code).co_name)
+    };
     PyList_AsTuple(*frames.take(depth).map(describe).collect::<Vec<_>>().into_py()?).owned()
 }
 
@@ -65,7 +75,9 @@ unsafe fn compute_cr_origin(depth: usize) -> PyResult {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyGen_NeedsFinalizing(generator: *mut PyGenObject) -> c_int {
     let has_handler = |frame: *mut PyFrameObject| {
-        (&(*frame).f_blockstack)[..(*frame).f_iblock as usize].iter().any(|block| block.b_type != opcode::SETUP_LOOP.into())
+        (&(*frame).f_blockstack)[..(*frame).f_iblock as usize]
+            .iter()
+            .any(|block| block.b_type != c_int::from(opcode::SETUP_LOOP))
     };
     suspended_frame(generator).is_some_and(has_handler).into()
 }
@@ -122,7 +134,17 @@ unsafe fn gen_traverse(generator: *mut PyGenObject, visit: visitproc, arg: *mut 
         Py_VISIT!(visit, arg, (*generator.cast::<PyAsyncGenObject>()).ag_finalizer);
     }
     let PyGenObject { gi_frame, gi_code, gi_name, gi_qualname, gi_exc_state: handled, .. } = *generator;
-    Py_VISIT!(visit, arg, gi_frame, gi_code, gi_name, gi_qualname, handled.exc_type, handled.exc_value, handled.exc_traceback);
+    Py_VISIT!(
+        visit,
+        arg,
+        gi_frame,
+        gi_code,
+        gi_name,
+        gi_qualname,
+        handled.exc_type,
+        handled.exc_value,
+        handled.exc_traceback
+    );
     0
 }
 
@@ -261,7 +283,12 @@ unsafe fn coro_wrapper_send(wrapper: *mut PyCoroWrapper, value: *mut PyObject) -
     gen_send((*wrapper).cw_coroutine, value)
 }
 
-unsafe fn coro_wrapper_throw(wrapper: *mut PyCoroWrapper, class: *mut PyObject, value: *mut PyObject, traceback: *mut PyObject) -> PyResult {
+unsafe fn coro_wrapper_throw(
+    wrapper: *mut PyCoroWrapper,
+    class: *mut PyObject,
+    value: *mut PyObject,
+    traceback: *mut PyObject,
+) -> PyResult {
     gen_throw((*wrapper).cw_coroutine, class, value, traceback)
 }
 

@@ -45,7 +45,7 @@ unsafe fn quietly<T>(result: PyResult<T>) -> Option<T> {
 /// Whether a stream is the process's own `descriptor`, and that a terminal.
 unsafe fn is_terminal(stream: *mut PyObject, descriptor: c_int) -> PyResult<bool> {
     let Some(number) = quietly(call_method(stream, id!("fileno"), &[])) else { return Ok(false) };
-    Ok(PyLong_AsLong(*number).or_raised()? == descriptor.into() && libc::isatty(descriptor) == 1)
+    Ok(PyLong_AsLong(*number).or_raised()? == c_long::from(descriptor) && libc::isatty(descriptor) == 1)
 }
 
 /// A text stream's `encoding` and `errors`.
