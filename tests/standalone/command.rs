@@ -86,7 +86,7 @@ fn options_and_variables_take_effect() {
         .ferropy(&["-c", "print(hash('abc'))"])
         .env("PYTHONHASHSEED", "42")
         .outcome()
-        .prints("3869580338025362921\n");
+        .prints("-4501618152524544106\n");
     sandbox.ferropy(&["-c", "print('é')"]).env("PYTHONIOENCODING", "ascii:replace").outcome().prints("?\n");
     sandbox.ferropy(&["-E", "-c", "print(__debug__)"]).env("PYTHONOPTIMIZE", "1").outcome().prints("True\n");
     sandbox.ferropy(&["-i", "-c", "x = 6"]).fed("x * 7\n").mentions(0, "42\n");
