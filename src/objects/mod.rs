@@ -79,3 +79,5 @@ mod bytes;
 pub use bytes::*;
 mod codecs;
 pub use codecs::*;
+mod memoryview;
+pub use memoryview::*;

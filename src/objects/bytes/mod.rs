@@ -112,7 +112,11 @@ pub unsafe extern "C" fn PyBytes_AsString(bytes: *mut PyObject) -> *mut c_char {
 
 /// With a NULL `size`, the contents must hold no NUL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyBytes_AsStringAndSize(bytes: *mut PyObject, start: *mut *mut c_char, size: *mut Py_ssize_t) -> c_int {
+pub unsafe extern "C" fn PyBytes_AsStringAndSize(
+    bytes: *mut PyObject,
+    start: *mut *mut c_char,
+    size: *mut Py_ssize_t,
+) -> c_int {
     c_result(|| {
         if start.is_null() {
             return bad_internal_call();
@@ -206,7 +210,7 @@ pub unsafe fn byte_value(number: *mut PyObject, noun: &str) -> PyResult<u8> {
 
 /// `PyNumber_AsSsize_t`, with no call for a small int.
 #[inline(always)]
-pub(super) unsafe fn index_value(number: *mut PyObject, overflow: *mut PyObject) -> PyResult<Py_ssize_t> {
+pub(crate) unsafe fn index_value(number: *mut PyObject, overflow: *mut PyObject) -> PyResult<Py_ssize_t> {
     match PyLong_CheckExact(number).then(|| medium_value(number)) {
         Some(Some(value)) => Ok(value as Py_ssize_t),
         _ => PyNumber_AsSsize_t(number, overflow).or_raised(),
