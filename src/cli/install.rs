@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::python::*;
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const DEFAULT_CHANNEL: &str = "https://conda.anaconda.org/conda-forge";
 const INSTALLER: &str = "linux-64/micromamba-2.9.0-0.tar.bz2";
@@ -21,7 +21,7 @@ const INSTALLER_SHA256: &str = "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e
 /// Each line is a package's path in the channel, `#`, and its SHA-256.
 const PACKAGES: &str = include_str!("packages.txt");
 
-fn run(command: &mut Command) -> Outcome {
+pub(crate) fn run(command: &mut Command) -> Outcome {
     let name = command.get_program().display().to_string();
     let status = command.status().map_err(|error| format!("cannot run {name}: {error}"))?;
     if status.success() { Ok(()) } else { Err(format!("{name} failed ({status})").into()) }
@@ -35,14 +35,21 @@ fn download(url: &str, file: &Path) -> Outcome {
     run(Command::new(name).args(options).arg(file).arg(url))
 }
 
+/// Gives the contents, if they have this SHA-256.
+pub(crate) fn download_verified(url: &str, file: &Path, sha256: &str) -> Outcome<Vec<u8>> {
+    download(url, file)?;
+    let contents = fs::read(file)?;
+    let digest = format!("{:x}", Sha256::digest(&contents));
+    if digest == sha256 {
+        Ok(contents)
+    } else {
+        Err(format!("{url} has SHA-256 {digest}, not the expected {sha256}").into())
+    }
+}
+
 fn fetch_installer(channel: &str, scratch: &Path) -> Outcome<Command> {
     let (compressed, archive) = (scratch.join("installer.tar.bz2"), scratch.join("installer.tar"));
-    download(&format!("{channel}/{INSTALLER}"), &compressed)?;
-    let contents = fs::read(compressed)?;
-    let digest: String = Sha256::digest(&contents).iter().map(|byte| format!("{byte:02x}")).collect();
-    if digest != INSTALLER_SHA256 {
-        return Err(format!("{INSTALLER} has SHA-256 {digest}, not the expected {INSTALLER_SHA256}").into());
-    }
+    let contents = download_verified(&format!("{channel}/{INSTALLER}"), &compressed, INSTALLER_SHA256)?;
     io::copy(&mut bzip2::read::BzDecoder::new(&contents[..]), &mut File::create(&archive)?)?;
     run(Command::new("tar").arg("-xf").arg(archive).arg("bin/micromamba").current_dir(scratch))?;
     Ok(Command::new(scratch.join("bin/micromamba")))
@@ -65,7 +72,7 @@ fn install_into(prefix: &Path, scratch: &Path) -> Outcome {
     Ok(fs::write(prefix.join(INSTALLED_MARKER), PACKAGES)?)
 }
 
-fn remove_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn remove_folder(folder: &Path) -> io::Result<()> {
     fs::remove_dir_all(folder).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 

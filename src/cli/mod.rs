@@ -1,6 +1,6 @@
 //! The command: start the runtime, run what was asked for, and give an exit status (Modules/main.c).
 
-mod install;
+pub(crate) mod install;
 mod options;
 
 use std::ffi::{OsStr, OsString};

@@ -1,7 +1,10 @@
 //! `ferropy study`: tools that show the runtime at work. They read it, and it knows nothing of them.
 
 pub mod compile;
+pub mod graph;
+pub mod layout;
 pub mod output;
+pub mod source;
 pub mod subject;
 pub mod summary;
 
@@ -21,6 +24,9 @@ pub struct Verb {
 
 #[rustfmt::skip]
 const VERBS: &[Verb] = &[
+    layout::VERB,
+    graph::VERB,
+    source::VERB,
     compile::VERB,
 ];
 

@@ -215,7 +215,10 @@ pub unsafe extern "C" fn peek_int_key(dict: *mut PyDictObject, key: i64) -> *mut
         stored if PyLong_CheckExact(stored) => (word_value(stored) == Some(key)).then_some(index),
         _ => Some(DKIX_UNDECIDED),
     };
-    peeked_value(dict, with_table!((*dict).ma_keys, |table| table.search(UNDECIDED, valid_hash(key as Py_hash_t), judge)))
+    peeked_value(
+        dict,
+        with_table!((*dict).ma_keys, |table| table.search(UNDECIDED, valid_hash(key as Py_hash_t), judge)),
+    )
 }
 
 /// The search for keys of any type.
@@ -384,7 +387,11 @@ pub(super) unsafe fn clone_keys(original: *mut PyDictKeysObject) -> PyResult<*mu
 /// Deleted entries are among them, zeroed.
 #[inline(always)]
 pub(super) unsafe fn used_entries<'a>(keys: *mut PyDictKeysObject) -> &'a [PyDictKeyEntry] {
-    if (*keys).dk_nentries == 0 { &[] } else { std::slice::from_raw_parts(DK_ENTRIES(keys), (*keys).dk_nentries as usize) }
+    if (*keys).dk_nentries == 0 {
+        &[]
+    } else {
+        std::slice::from_raw_parts(DK_ENTRIES(keys), (*keys).dk_nentries as usize)
+    }
 }
 
 /// Gives back a table's memory without touching what it refers to.
@@ -420,4 +427,13 @@ pub(super) unsafe fn empty_keys() -> *mut PyDictKeysObject {
         [DKIX_EMPTY as i8; 8],
     );
     (&raw mut EMPTY).cast()
+}
+
+/// For the study tools.
+pub unsafe fn lookup_function_name(keys: *mut PyDictKeysObject) -> &'static str {
+    match (*keys).dk_lookup {
+        split if split == Some(lookdict_split) => "lookdict_split",
+        strings if strings == Some(lookdict_unicode) => "lookdict_unicode",
+        _ => "lookdict",
+    }
 }

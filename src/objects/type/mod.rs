@@ -29,6 +29,7 @@ pub use lookup::*;
 pub use metatype::*;
 pub use mro::*;
 pub use ready::*;
+pub use slotdefs::{slotdefs, slotptr};
 pub use slots::*;
 pub use spec::*;
 pub use super_object::*;
@@ -72,7 +73,7 @@ pub unsafe fn has_keywords(kwargs: *mut PyObject) -> bool {
 
 /// The entries of a C table of methods, members or the like, which ends at the first whose leading `name` is NULL.
 pub unsafe fn named_entries<T>(table: *mut T) -> impl Iterator<Item = *mut T> {
-    (0..).map(move |index| table.wrapping_add(index)).take_while(move |entry| {
-        !table.is_null() && !(*entry.cast::<*const c_char>()).is_null()
-    })
+    (0..)
+        .map(move |index| table.wrapping_add(index))
+        .take_while(move |entry| !table.is_null() && !(*entry.cast::<*const c_char>()).is_null())
 }

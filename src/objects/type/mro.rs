@@ -48,11 +48,16 @@ unsafe fn set_mro_error(lists: &[&[*mut PyObject]]) -> PyResult<()> {
     raise!(PyExc_TypeError, "Cannot create a consistent method resolution\norder (MRO) for bases {names}")
 }
 
+/// The first list that has `class` after its head.
+pub fn tail_with(lists: &[&[*mut PyObject]], class: *mut PyObject) -> Option<usize> {
+    lists.iter().position(|list| list.get(1..).is_some_and(|tail| tail.contains(&class)))
+}
+
 /// C3: keep taking the first head of a list that stands in no list's tail.
 unsafe fn pmerge(merged: &mut Vec<Owned>, lists: &mut [&[*mut PyObject]]) -> PyResult<()> {
     while lists.iter().any(|list| !list.is_empty()) {
-        let in_a_tail = |class| lists.iter().any(|list| list.get(1..).is_some_and(|tail| tail.contains(class)));
-        let Some(&next) = lists.iter().filter_map(|list| list.first()).find(|&head| !in_a_tail(head)) else {
+        let Some(&next) = lists.iter().filter_map(|list| list.first()).find(|&&head| tail_with(lists, head).is_none())
+        else {
             return set_mro_error(lists);
         };
         merged.push(Owned::new_ref(next));

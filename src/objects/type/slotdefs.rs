@@ -142,7 +142,7 @@ static mut SLOTDEFS: [wrapperbase; SLOTDEF_COUNT] = slotdefs! {
 static mut NAMESAKES: [usize; SLOTDEF_COUNT] = [0; SLOTDEF_COUNT];
 
 #[inline]
-pub(super) unsafe fn slotdefs() -> &'static [wrapperbase; SLOTDEF_COUNT] {
+pub unsafe fn slotdefs() -> &'static [wrapperbase; SLOTDEF_COUNT] {
     if SLOTDEFS[0].name_strobj.is_null() {
         init_slotdefs();
     }
@@ -165,7 +165,7 @@ pub(super) unsafe fn namesake_of(row: usize) -> usize {
 
 /// Where any type keeps the slot that a heap type keeps at `offset`; NULL if it lacks that table.
 #[inline]
-pub(super) unsafe fn slotptr(ty: *mut PyTypeObject, offset: c_int) -> *mut *mut c_void {
+pub unsafe fn slotptr(ty: *mut PyTypeObject, offset: c_int) -> *mut *mut c_void {
     let offset = offset as usize;
     macro_rules! try_tables {
         ($($embedded:ident: $pointer:ident),*) => {$(
