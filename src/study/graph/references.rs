@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::memory::gc::{COLLECTOR, GcList};
 use crate::python::*;
 use crate::study::layout::blocks_of;
 

@@ -68,7 +68,7 @@ unsafe fn slot_origin(ty: *mut PyTypeObject, slot: &str, offset: c_int) -> Strin
         (*ty).tp_mro.check().map_or(&[][..], |mro| tuple_items(mro)).iter().map(|class| class.cast::<PyTypeObject>());
     let rows = || slotdefs().iter().filter(|row| row.offset == offset);
     let by_method = mro.clone().find_map(|class| Some((class, rows().find(|row| defines(class, row.name))?)));
-    let whose = |class| {
+    let whose = |class: *mut PyTypeObject| {
         if class == ty { "its own".into() } else { format!("inherited from {}", c_name_text((*class).tp_name)) }
     };
     let calls_python = function == slot_tp_getattro as *mut c_void || rows().any(|row| row.function == function);
