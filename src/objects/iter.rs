@@ -39,10 +39,6 @@ unsafe fn iter_len(iterator: *mut IndexIterator) -> PyResult {
     }
 }
 
-unsafe fn reduce_exhausted() -> PyResult {
-    (builtin_named(id!("iter")), (empty_tuple(),)).into_py()
-}
-
 unsafe fn iter_reduce(iterator: *mut IndexIterator) -> PyResult {
     match Owned::new_ref_or_none((*iterator).it_seq) {
         Some(sequence) => (builtin_named(id!("iter")), (sequence,), (*iterator).it_index).into_py(),

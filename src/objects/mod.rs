@@ -81,3 +81,5 @@ mod codecs;
 pub use codecs::*;
 mod memoryview;
 pub use memoryview::*;
+mod odict;
+pub use odict::*;

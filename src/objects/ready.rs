@@ -17,7 +17,8 @@ const CORE_TYPES: &[*mut PyTypeObject] = &core_types! {
     PyRange_Type PyRangeIter_Type PyLongRangeIter_Type PySlice_Type;
     PyDict_Type PyDictKeys_Type PyDictValues_Type PyDictItems_Type;
     PyDictIterKey_Type PyDictIterValue_Type PyDictIterItem_Type;
-    PySet_Type PyFrozenSet_Type PySetIter_Type;
+    PySet_Type PyFrozenSet_Type PySetIter_Type _PySetDummy_Type;
+    PyODict_Type PyODictKeys_Type PyODictValues_Type PyODictItems_Type PyODictIter_Type;
     PyEnum_Type PyReversed_Type PySeqIter_Type PyCallIter_Type;
     PyMethodDescr_Type PyClassMethodDescr_Type PyMemberDescr_Type PyGetSetDescr_Type PyWrapperDescr_Type;
     _PyMethodWrapper_Type PyDictProxy_Type PyProperty_Type PyClassMethod_Type PyStaticMethod_Type;

@@ -38,20 +38,16 @@ impl Report {
     }
 }
 
-unsafe fn sys_stderr() -> Option<Owned> {
-    Owned::new_ref_or_none(PySys_GetObject(c"stderr".as_ptr()))
-}
-
 /// What C extensions have printed comes first.
 unsafe fn flush_c_streams() {
-    libc::fflush(null_mut());
+    libc::fflush(C_STDOUT);
 }
 
 /// Reports and clears an exception that has nowhere to go, such as one from `__del__`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyErr_WriteUnraisable(origin: *mut PyObject) {
     let error = FetchedError::take();
-    if let Some(file) = sys_stderr().filter(|file| **file != Py_None()) {
+    if let Some(file) = sys_attr(id!("stderr")).filter(|file| **file != Py_None()) {
         let _ = write_unraisable_exc_file(&error, origin, Report(*file));
     }
     drop(error);
@@ -182,12 +178,12 @@ pub unsafe extern "C" fn PyErr_Display(_class: *mut PyObject, value: *mut PyObje
     {
         PyException_SetTraceback(value, traceback);
     }
-    match sys_stderr() {
+    match sys_attr(id!("stderr")) {
         Some(file) if *file == Py_None() => {}
         Some(file) => print_exception_chain(Report(*file), value),
         None => {
             _PyObject_Dump(value);
-            write_process_stderr("lost sys.stderr\n");
+            write_c_stderr(format_args!("lost sys.stderr\n"));
         }
     }
 }
@@ -205,25 +201,17 @@ unsafe fn system_exit_status() -> c_int {
     if PyLong_Check(*code) {
         return PyLong_AsLong(*code) as c_int;
     }
-    match sys_stderr().filter(|file| **file != Py_None()) {
+    match sys_attr(id!("stderr")).filter(|file| **file != Py_None()) {
         Some(file) => drop(Report(*file).write(code)),
-        None => drop(PyObject_Str(*code).owned().and_then(|text| utf8_str(*text).map(write_process_stderr))),
+        None => drop(
+            PyObject_Str(*code)
+                .owned()
+                .and_then(|text| utf8_str(*text).map(|text| write_c_stderr(format_args!("{text}")))),
+        ),
     }
     PyErr_Clear();
-    write_stderr("\n");
+    write_sys_stderr(format_args!("\n"));
     1
-}
-
-fn write_process_stderr(text: &str) {
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
-}
-
-unsafe fn write_stderr(text: &str) {
-    let pending = FetchedError::take();
-    if sys_stderr().is_none_or(|file| Report(*file).write(text).is_err()) {
-        write_process_stderr(text);
-    }
-    pending.restore();
 }
 
 /// Ends the process if the current exception is a `SystemExit`, unless `-i` asks for a prompt afterwards.
@@ -258,7 +246,7 @@ pub unsafe extern "C" fn PyErr_PrintEx(remember_in_sys: c_int) {
         }
     }
     let Some(hook) = Owned::new_ref_or_none(PySys_GetObject(c"excepthook".as_ptr())) else {
-        write_stderr("sys.excepthook is missing\n");
+        write_sys_stderr(format_args!("sys.excepthook is missing\n"));
         return display(&info);
     };
     if call(*hook, &info.each_ref().map(|part| **part)).is_ok() {
@@ -267,9 +255,9 @@ pub unsafe extern "C" fn PyErr_PrintEx(remember_in_sys: c_int) {
     handle_system_exit();
     let hook_error = take_exc_info();
     flush_c_streams();
-    write_stderr("Error in sys.excepthook:\n");
+    write_sys_stderr(format_args!("Error in sys.excepthook:\n"));
     hook_error.iter().for_each(display);
-    write_stderr("\nOriginal exception was:\n");
+    write_sys_stderr(format_args!("\nOriginal exception was:\n"));
     display(&info);
 }
 

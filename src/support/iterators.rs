@@ -77,8 +77,38 @@ pub unsafe fn reduce_to_remaining_items(copy: Owned) -> PyResult {
     (builtin_named(id!("iter")), (items,)).into_py()
 }
 
+/// `__reduce__` for an iterator that has nothing left.
+pub unsafe fn reduce_exhausted() -> PyResult {
+    (builtin_named(id!("iter")), (empty_tuple(),)).into_py()
+}
+
 /// The next item, for a `tp_iternext` that ends when its source does: the error may be no exception at all.
 #[inline(always)]
 pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {
+    // Iterators can wrap each other to any depth, with no Python frame in between.
+    check_native_stack(c" while iterating")?;
     (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
+}
+
+/// The next item, for a `tp_iternext` that goes on after its source ends.
+#[inline(always)]
+pub unsafe fn pull_or_end(iterator: *mut PyObject) -> PyResult<Option<Owned>> {
+    check_native_stack(c" while iterating")?;
+    next_item(iterator)
+}
+
+/// A parameter type that takes instances of one static type: `instance_argument!(DequeArg: DequeObject, DEQUE)`.
+macro_rules! instance_argument {
+    ($name:ident: $layout:ty, $class:ident) => {
+        struct $name(*mut $layout);
+
+        impl FromArg for $name {
+            unsafe fn from_arg(argument: *mut PyObject, site: ArgSite) -> PyResult<Self> {
+                if PyObject_TypeCheck(argument, &raw mut $class) {
+                    return Ok($name(argument.cast()));
+                }
+                site.mismatch(&CText($class.tp_name).to_string(), argument)
+            }
+        }
+    };
 }

@@ -17,7 +17,11 @@ impl OnClash {
 
     /// Whether `key` should be stored.
     #[inline(always)]
-    unsafe fn admits(self, key: *mut PyObject, find: impl FnOnce() -> PyResult<Option<*mut PyObject>>) -> PyResult<bool> {
+    unsafe fn admits(
+        self,
+        key: *mut PyObject,
+        find: impl FnOnce() -> PyResult<Option<*mut PyObject>>,
+    ) -> PyResult<bool> {
         if self == OnClash::Replace || find()?.is_none() {
             return Ok(true);
         }
@@ -95,7 +99,10 @@ pub unsafe extern "C" fn PyDict_MergeFromSeq2(dict: *mut PyObject, pairs: *mut P
             let item = item?;
             let Ok(pair) = PySequence_Fast(*item, c"".as_ptr()).owned() else {
                 swallow(PyExc_TypeError)?;
-                return raise!(PyExc_TypeError, "cannot convert dictionary update sequence element #{number} to a sequence");
+                return raise!(
+                    PyExc_TypeError,
+                    "cannot convert dictionary update sequence element #{number} to a sequence"
+                );
             };
             let &[key, value] = fast_items(*pair) else {
                 let length = Py_SIZE(*pair);
@@ -114,14 +121,15 @@ pub unsafe extern "C" fn PyDict_MergeFromSeq2(dict: *mut PyObject, pairs: *mut P
 }
 
 /// The work of `dict()` and `dict.update()`.
-pub(super) unsafe fn dict_update_common(
+pub unsafe fn dict_update_common(
     dict: *mut PyObject,
     args: &[*mut PyObject],
     keywords: *mut PyObject,
     name: &str,
 ) -> PyResult<()> {
     if let Some(source) = at_most_one_argument(name, args)? {
-        let is_mapping = PyDict_CheckExact(source) || !PyList_CheckExact(source) && lookup_attr(source, id!("keys"))?.is_some();
+        let is_mapping =
+            PyDict_CheckExact(source) || !PyList_CheckExact(source) && lookup_attr(source, id!("keys"))?.is_some();
         if is_mapping { PyDict_Update(dict, source) } else { PyDict_MergeFromSeq2(dict, source, 1) }.check()?;
     }
     if keywords.is_null() {
@@ -166,7 +174,11 @@ unsafe fn clone_combined_dict(original: *mut PyDictObject) -> PyResult {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyDict_FromKeys(class: *mut PyObject, keys: *mut PyObject, value: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn _PyDict_FromKeys(
+    class: *mut PyObject,
+    keys: *mut PyObject,
+    value: *mut PyObject,
+) -> *mut PyObject {
     c_result(|| {
         let result = call(class, &[])?;
         let dict = result.cast::<PyDictObject>();

@@ -183,7 +183,13 @@ unsafe fn find(dict: *mut PyDictObject, key: *mut PyObject, hash: Py_hash_t) -> 
 
 /// Adds an item whose key a search, ending at `index`, did not find. Steals `key` and `value`.
 #[inline(always)]
-unsafe fn add_item(dict: *mut PyDictObject, index: Py_ssize_t, key: Owned, hash: Py_hash_t, value: Owned) -> PyResult<()> {
+unsafe fn add_item(
+    dict: *mut PyDictObject,
+    index: Py_ssize_t,
+    key: Owned,
+    hash: Py_hash_t,
+    value: Owned,
+) -> PyResult<()> {
     dict_maintain_tracking(dict, *key);
     dict_maintain_tracking(dict, *value);
     let (keys, used) = ((*dict).ma_keys, (*dict).ma_used);
@@ -268,20 +274,32 @@ pub unsafe extern "C" fn PyDict_Clear(dict: *mut PyObject) {
     release_storage(old.ma_keys, old.ma_values, old.ma_used);
 }
 
-unsafe extern "C" fn dict_dealloc(object: *mut PyObject) {
-    let dict = object.cast::<PyDictObject>();
-    PyObject_GC_UnTrack(dict.cast());
-    trashcan(dict, || {
+/// The deallocator of a subtype, which has fields of its own to `release`.
+#[inline]
+pub unsafe fn dealloc_extended_dict(dict: *mut PyDictObject, release: impl FnOnce()) {
+    dealloc_nested(dict, || {
+        release();
         if !(*dict).ma_keys.is_null() {
             release_storage((*dict).ma_keys, (*dict).ma_values, (*dict).ma_used);
-        }
-        if !PyDict_CheckExact(dict) || !DICT_FREE_LIST.give(dict) {
-            free_instance(dict);
         }
     });
 }
 
-unsafe extern "C" fn dict_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
+unsafe extern "C" fn dict_dealloc(object: *mut PyObject) {
+    let dict = object.cast::<PyDictObject>();
+    if !PyDict_CheckExact(dict) {
+        return dealloc_extended_dict(dict, || ());
+    }
+    PyObject_GC_UnTrack(dict.cast());
+    trashcan(dict, || {
+        release_storage((*dict).ma_keys, (*dict).ma_values, (*dict).ma_used);
+        if !DICT_FREE_LIST.give(dict) {
+            PyObject_GC_Del(dict.cast());
+        }
+    });
+}
+
+pub unsafe extern "C" fn dict_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
     let dict = object.cast::<PyDictObject>();
     if is_split(dict) {
         for &value in c_slice((*dict).ma_values, (*dict).ma_used) {

@@ -66,7 +66,7 @@ unsafe extern "C" fn dict_ass_sub(dict: *mut PyObject, key: *mut PyObject, value
     if value.is_null() { PyDict_DelItem(dict, key) } else { dict_set(dict.cast(), key, value).into_c() }
 }
 
-unsafe fn dict_equal(left: *mut PyObject, right: *mut PyObject) -> PyResult<bool> {
+pub unsafe fn dict_equal(left: *mut PyObject, right: *mut PyObject) -> PyResult<bool> {
     if PyDict_GET_SIZE(left) != PyDict_GET_SIZE(right) {
         return Ok(false);
     }

@@ -60,7 +60,11 @@ unsafe fn make_keys_shared(dict: *mut PyDictObject) -> PyResult<*mut PyDictKeysO
 
 #[inline(always)]
 unsafe fn cached_keys(ty: *mut PyTypeObject) -> *mut PyDictKeysObject {
-    if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) { (*ty.cast::<PyHeapTypeObject>()).ht_cached_keys } else { null_mut() }
+    if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) {
+        (*ty.cast::<PyHeapTypeObject>()).ht_cached_keys
+    } else {
+        null_mut()
+    }
 }
 
 /// Steals `keys`. The class must have cached keys.
@@ -100,6 +104,15 @@ pub unsafe extern "C" fn PyObject_GenericGetDict(object: *mut PyObject, _context
         return raise!(PyExc_AttributeError, "This object has no __dict__");
     }
     instance_dict(Py_TYPE(object), place).map_or(null_mut(), |dict| Py_NewRef(dict))
+}
+
+/// The getter of a built-in type's `__dict__`.
+pub unsafe fn get_instance_dict(object: *mut PyObject) -> *mut PyObject {
+    PyObject_GenericGetDict(object, null_mut())
+}
+
+pub unsafe fn set_instance_dict(object: *mut PyObject, dict: *mut PyObject) -> c_int {
+    PyObject_GenericSetDict(object, dict, null_mut())
 }
 
 /// Sets an attribute in an instance's dict, or deletes it if `value` is NULL.

@@ -8,7 +8,11 @@ fn fields(exception: *mut PyObject) -> *mut PyBaseExceptionObject {
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn BaseException_new(ty: *mut PyTypeObject, args: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn BaseException_new(
+    ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    _: *mut PyObject,
+) -> *mut PyObject {
     let args = if args.is_null() { empty_tuple() } else { args };
     if (*ty).tp_basicsize == size_of::<PyBaseExceptionObject>() as Py_ssize_t {
         let fill = |ob_base| PyBaseExceptionObject { ob_base, args: Py_NewRef(args), ..PyBaseExceptionObject::ZEROED };
@@ -18,7 +22,11 @@ pub unsafe extern "C" fn BaseException_new(ty: *mut PyTypeObject, args: *mut PyO
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn BaseException_init(exception: *mut PyObject, args: *mut PyObject, keywords: *mut PyObject) -> c_int {
+pub unsafe extern "C" fn BaseException_init(
+    exception: *mut PyObject,
+    args: *mut PyObject,
+    keywords: *mut PyObject,
+) -> c_int {
     c_result(|| {
         refuse_exception_keywords(Py_TYPE(exception), keywords)?;
         set_field(&raw mut (*fields(exception)).args, args);
@@ -169,14 +177,6 @@ pub unsafe extern "C" fn PyException_SetContext(exception: *mut PyObject, contex
     Py_XSETREF(&raw mut (*fields(exception)).context, context);
 }
 
-unsafe fn get_dict(exception: *mut PyObject) -> *mut PyObject {
-    PyObject_GenericGetDict(exception, null_mut())
-}
-
-unsafe fn set_dict(exception: *mut PyObject, dict: *mut PyObject) -> c_int {
-    PyObject_GenericSetDict(exception, dict, null_mut())
-}
-
 /// The kind of most classes, which add nothing to their base.
 pub(super) const PLAIN: PyTypeObject =
     PyTypeObject { tp_new: Some(BaseException_new), ..exception_kind!(PyBaseExceptionObject) };
@@ -193,7 +193,7 @@ pub(super) const ROOT: PyTypeObject = PyTypeObject {
     ],
     tp_members: members![PyBaseExceptionObject: "__suppress_context__" => suppress_context: T_BOOL;],
     tp_getset: getsets![
-        "__dict__" => get_dict, set_dict;
+        "__dict__" => get_instance_dict, set_instance_dict;
         "args" => BaseException_get_args, BaseException_set_args;
         "__traceback__" => BaseException_get_tb, BaseException_set_tb;
         "__context__" => BaseException_get_context, BaseException_set_context, "What was being handled at the time.";

@@ -1,7 +1,5 @@
 //! Where in a source file an error is, and the text of that line (Python/errors.c, Python/traceback.c).
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::optional_path;
@@ -45,9 +43,7 @@ pub unsafe extern "C" fn PyErr_SyntaxLocation(filename: *const c_char, line: c_i
 }
 
 unsafe fn native_path(name: *mut PyObject) -> Option<PathBuf> {
-    let encoded = PyUnicode_Check(name).then(|| PyUnicode_EncodeFSDefault(name))?;
-    let encoded = encoded.owned().inspect_err(|_| PyErr_Clear()).ok()?;
-    Some(OsStr::from_bytes(bytes_slice(*encoded)).into())
+    PyUnicode_Check(name).then(|| os_from_str(name))?.inspect_err(|_| PyErr_Clear()).ok().map(PathBuf::from)
 }
 
 /// Pipes and devices are left alone: reading one would take input from the program, or never end.
@@ -100,17 +96,6 @@ unsafe fn _Py_FindSourceFile(path: &Path) -> Option<Vec<u8>> {
 pub unsafe fn source_file_line(filename: *mut PyObject, number: c_int) -> Option<Owned> {
     let path = native_path(filename)?;
     let source = read_regular_file(&path).or_else(|| _Py_FindSourceFile(&path))?;
-    let encoding = declared_encoding(&source).and_then(|name| std::ffi::CString::new(name).ok());
+    let encoding = crate::parser::source::find_cookie(&source).and_then(|(name, _)| std::ffi::CString::new(name).ok());
     decode_quietly(numbered_line(&source, number)?.0, encoding.as_ref().map_or(null(), |name| name.as_ptr()))
-}
-
-fn declared_encoding(source: &[u8]) -> Option<&[u8]> {
-    let lines = universal_lines(source).take(2).map(|(line, _)| line.trim_ascii_start());
-    lines.take_while(|line| line.first().is_none_or(|&first| first == b'#')).find_map(|line| {
-        memchr::memmem::find_iter(line, b"coding").find_map(|at| {
-            let [b':' | b'=', rest @ ..] = &line[at + b"coding".len()..] else { return None };
-            let is_separator = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"-_.".contains(byte);
-            rest.trim_ascii_start().split(is_separator).next().filter(|name| !name.is_empty())
-        })
-    })
 }

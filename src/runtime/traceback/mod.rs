@@ -19,15 +19,15 @@ unsafe fn tb_create_raw(next: *mut PyObject, frame: *mut PyFrameObject, lasti: c
     })
 }
 
-struct FrameArg(*mut PyFrameObject);
+instance_argument!(FrameArg: PyFrameObject, PyFrame_Type);
 
-impl FromArg for FrameArg {
-    unsafe fn from_arg(argument: *mut PyObject, site: ArgSite) -> PyResult<Self> {
-        if PyFrame_Check(argument) { Ok(FrameArg(argument.cast())) } else { site.mismatch("frame", argument) }
-    }
-}
-
-unsafe fn tb_new_impl(_: *mut PyTypeObject, next: *mut PyObject, frame: FrameArg, lasti: c_int, line: c_int) -> PyResult {
+unsafe fn tb_new_impl(
+    _: *mut PyTypeObject,
+    next: *mut PyObject,
+    frame: FrameArg,
+    lasti: c_int,
+    line: c_int,
+) -> PyResult {
     if next != Py_None() && !PyTraceBack_Check(next) {
         return raise!(PyExc_TypeError, "expected traceback object or None, got '{}'", type_name(next));
     }
@@ -94,7 +94,8 @@ pub static mut PyTraceBack_Type: PyTypeObject = PyTypeObject {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyTraceBack_Here(frame: *mut PyFrameObject) -> c_int {
     let mut error = FetchedError::take();
-    let Ok(entry) = tb_create_raw(error.traceback.as_raw(), frame, (*frame).f_lasti, PyFrame_GetLineNumber(frame)) else {
+    let Ok(entry) = tb_create_raw(error.traceback.as_raw(), frame, (*frame).f_lasti, PyFrame_GetLineNumber(frame))
+    else {
         error.chain();
         return -1;
     };

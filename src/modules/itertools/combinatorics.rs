@@ -1,0 +1,332 @@
+//! `product`, `combinations`, `combinations_with_replacement` and `permutations` (Modules/itertoolsmodule.c).
+//!
+//! Each keeps an array of indices into its pool. They differ only in their [`Scheme`] for stepping that array.
+
+use std::ops::RangeInclusive;
+
+use super::*;
+
+#[repr(C)]
+struct Chooser<S> {
+    ob_base: PyObject,
+    /// A tuple: of the items, or for `product` of one tuple for each position.
+    pool: *mut PyObject,
+    indices: *mut usize,
+    /// The last result, refilled if nobody has kept it; NULL before the first.
+    result: *mut PyObject,
+    stopped: bool,
+    scheme: S,
+}
+
+type Pool<'a> = &'a [*mut PyObject];
+
+trait Scheme: Copy {
+    /// How many items a result has.
+    fn width(self, pool: Pool) -> usize;
+
+    fn index_count(self, pool: Pool) -> usize {
+        self.width(pool)
+    }
+
+    /// The values that one of the indices may have. It starts at the lowest, unless `first` says otherwise.
+    unsafe fn bounds(self, pool: Pool, position: usize) -> RangeInclusive<usize>;
+
+    unsafe fn first(self, pool: Pool, position: usize) -> usize {
+        *self.bounds(pool, position).start()
+    }
+
+    /// Steps to the next result, and gives the first position that changed.
+    unsafe fn advance(self, pool: Pool, indices: &mut [usize]) -> Option<usize>;
+
+    unsafe fn item(self, pool: Pool, _position: usize, index: usize) -> *mut PyObject {
+        pool[index]
+    }
+
+    /// The arguments that make this iterator from `pool`, or an empty one from NULL.
+    unsafe fn arguments(self, pool: *mut PyObject) -> PyResult {
+        (if pool.is_null() { empty_tuple() } else { pool }, self.width(&[])).into_py()
+    }
+
+    unsafe fn to_state(self, _pool: Pool, indices: &[usize]) -> PyResult {
+        tuple_of_numbers(indices)
+    }
+
+    /// The state as one flat tuple.
+    unsafe fn flatten_state(self, _pool: Pool, state: *mut PyObject) -> PyResult {
+        Ok(Owned::new_ref(state))
+    }
+}
+
+unsafe fn tuple_of_numbers(numbers: &[usize]) -> PyResult {
+    PyList_AsTuple(*numbers.to_vec().into_py()?).owned()
+}
+
+#[derive(Clone, Copy)]
+struct Product;
+
+impl Scheme for Product {
+    fn width(self, pools: Pool) -> usize {
+        pools.len()
+    }
+
+    unsafe fn bounds(self, pools: Pool, position: usize) -> RangeInclusive<usize> {
+        0..=Py_SIZE(pools[position]) as usize - 1
+    }
+
+    #[inline(always)]
+    unsafe fn advance(self, pools: Pool, indices: &mut [usize]) -> Option<usize> {
+        indices.iter_mut().zip(pools).rposition(|(index, &pool)| {
+            *index = if *index + 1 < Py_SIZE(pool) as usize { *index + 1 } else { 0 };
+            *index != 0
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn item(self, pools: Pool, position: usize, index: usize) -> *mut PyObject {
+        PyTuple_GET_ITEM(pools[position], index as Py_ssize_t)
+    }
+
+    unsafe fn arguments(self, pools: *mut PyObject) -> PyResult {
+        if pools.is_null() { (empty_tuple(),).into_py() } else { pools.into_py() }
+    }
+}
+
+/// Indices that rise by at least `GAP` from each position to the next.
+#[derive(Clone, Copy)]
+struct Combinations<const GAP: usize> {
+    r: usize,
+}
+
+impl<const GAP: usize> Scheme for Combinations<GAP> {
+    fn width(self, _: Pool) -> usize {
+        self.r
+    }
+
+    #[inline(always)]
+    unsafe fn bounds(self, pool: Pool, position: usize) -> RangeInclusive<usize> {
+        GAP * position..=pool.len() - 1 - GAP * (self.r - 1 - position)
+    }
+
+    #[inline(always)]
+    unsafe fn advance(self, pool: Pool, indices: &mut [usize]) -> Option<usize> {
+        let changed = (0..self.r).rfind(|&position| indices[position] < *self.bounds(pool, position).end())?;
+        let lowest = indices[changed] + 1;
+        indices[changed..].iter_mut().zip(0..).for_each(|(index, later)| *index = lowest + GAP * later);
+        Some(changed)
+    }
+}
+
+/// The indices are an arrangement of the whole pool, then for each position a count of the swaps it has left.
+#[derive(Clone, Copy)]
+struct Permutations {
+    r: usize,
+    n: usize,
+}
+
+impl Scheme for Permutations {
+    fn width(self, _: Pool) -> usize {
+        self.r
+    }
+
+    fn index_count(self, _: Pool) -> usize {
+        self.n + self.r
+    }
+
+    unsafe fn bounds(self, _: Pool, position: usize) -> RangeInclusive<usize> {
+        if position < self.n { 0..=self.n - 1 } else { 1..=2 * self.n - position }
+    }
+
+    unsafe fn first(self, _: Pool, position: usize) -> usize {
+        if position < self.n { position } else { 2 * self.n - position }
+    }
+
+    #[inline(always)]
+    unsafe fn advance(self, _: Pool, indices: &mut [usize]) -> Option<usize> {
+        let (order, cycles) = indices.split_at_mut(self.n);
+        (0..self.r).rfind(|&position| {
+            let has_swaps = cycles[position] > 1;
+            if has_swaps {
+                cycles[position] -= 1;
+                order.swap(position, self.n - cycles[position]);
+            } else {
+                (position + 1..self.n).for_each(|next| order.swap(next - 1, next));
+                cycles[position] = self.n - position;
+            }
+            has_swaps
+        })
+    }
+
+    unsafe fn to_state(self, _: Pool, indices: &[usize]) -> PyResult {
+        (tuple_of_numbers(&indices[..self.n])?, tuple_of_numbers(&indices[self.n..])?).into_py()
+    }
+
+    unsafe fn flatten_state(self, pool: Pool, state: *mut PyObject) -> PyResult {
+        unsafe fn check_parts(_: *mut PyObject, _: TupleArg, _: TupleArg) {}
+        unpack_state!(state, state, check_parts: "state(indices, cycles, /)")?;
+        let (order, cycles) = (tuple_items(PyTuple_GET_ITEM(state, 0)), tuple_items(PyTuple_GET_ITEM(state, 1)));
+        if order.len() == pool.len() { new_tuple(&[order, cycles].concat()) } else { Ok(Owned::none()) }
+    }
+}
+
+unsafe fn new_chooser<S: Scheme>(ty: *mut PyTypeObject, pool: Owned, scheme: S, is_empty: bool) -> PyResult {
+    let items = tuple_items(*pool);
+    let fill = |ob_base| Chooser {
+        ob_base,
+        pool: pool.into_raw(),
+        indices: null_mut(),
+        result: null_mut(),
+        stopped: true,
+        scheme,
+    };
+    let object = new_gc_object(ty, fill)?;
+    let this = object.cast::<Chooser<S>>();
+    (*this).indices = PyMem_Calloc(scheme.index_count(items), size_of::<usize>()).cast();
+    if (*this).indices.is_null() {
+        return no_memory();
+    }
+    if !is_empty {
+        indices(this).iter_mut().zip(0..).for_each(|(index, position)| *index = scheme.first(items, position));
+        (*this).stopped = false;
+    }
+    Ok(object)
+}
+
+#[inline(always)]
+unsafe fn indices<'a, S: Scheme>(this: *mut Chooser<S>) -> &'a mut [usize] {
+    std::slice::from_raw_parts_mut((*this).indices, (*this).scheme.index_count(tuple_items((*this).pool)))
+}
+
+#[inline(always)]
+unsafe fn chosen<S: Scheme>(this: *mut Chooser<S>, position: Py_ssize_t) -> *mut PyObject {
+    Py_NewRef((*this).scheme.item(tuple_items((*this).pool), position as usize, *(*this).indices.offset(position)))
+}
+
+/// Makes a new tuple the last result.
+unsafe fn renew_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
+    let width = (*this).scheme.width(tuple_items((*this).pool)) as Py_ssize_t;
+    let result = tuple_from_fn(width, |position| chosen(this, position)).owned()?;
+    Py_XSETREF(&raw mut (*this).result, Py_NewRef(*result));
+    Ok(result)
+}
+
+unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> PyResult<Option<Owned>> {
+    if (*this).stopped {
+        return Ok(None);
+    }
+    if !(*this).result.is_null() {
+        let Some(changed) = (*this).scheme.advance(tuple_items((*this).pool), indices(this)) else {
+            (*this).stopped = true;
+            return Ok(None);
+        };
+        if let Some(result) = reusable_tuple((*this).result) {
+            for position in changed as Py_ssize_t..Py_SIZE(*result) {
+                Py_SETREF(_PyTuple_ITEMS(*result).offset(position), chosen(this, position));
+            }
+            return Ok(Some(result));
+        }
+    }
+    renew_result(this).map(Some)
+}
+
+unsafe fn chooser_reduce<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
+    let (scheme, pool) = ((*this).scheme, (*this).pool);
+    if (*this).result.is_null() {
+        (Py_TYPE(this), scheme.arguments(pool)).into_py()
+    } else if (*this).stopped {
+        (Py_TYPE(this), scheme.arguments(null_mut())).into_py()
+    } else {
+        let state = scheme.to_state(tuple_items(pool), &indices(this).to_vec())?;
+        (Py_TYPE(this), scheme.arguments(pool), state).into_py()
+    }
+}
+
+unsafe fn chooser_setstate<S: Scheme>(this: *mut Chooser<S>, state: *mut PyObject) -> PyResult<()> {
+    let (scheme, pool) = ((*this).scheme, tuple_items((*this).pool));
+    let state = scheme.flatten_state(pool, state)?;
+    if !PyTuple_Check(*state) || Py_SIZE(*state) as usize != scheme.index_count(pool) {
+        return raise!(PyExc_ValueError, "invalid arguments");
+    }
+    if (*this).stopped {
+        return Ok(());
+    }
+    for (position, &number) in tuple_items(*state).iter().enumerate() {
+        let (index, bounds) = (PyLong_AsSsize_t(number).or_raised()?.max(0) as usize, scheme.bounds(pool, position));
+        indices(this)[position] = index.clamp(*bounds.start(), *bounds.end());
+    }
+    renew_result(this).map(drop)
+}
+
+unsafe fn chooser_sizeof<S: Scheme>(this: *mut Chooser<S>) -> usize {
+    (*Py_TYPE(this)).tp_basicsize as usize + size_of_val(indices(this))
+}
+
+unsafe fn chooser_dealloc<S>(this: *mut Chooser<S>) {
+    dealloc_nested(this, || {
+        Py_XDECREF((*this).pool);
+        Py_XDECREF((*this).result);
+        PyMem_Free((*this).indices.cast());
+    });
+}
+
+unsafe fn product_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject], repeat: Py_ssize_t) -> PyResult {
+    if repeat < 0 {
+        return raise!(PyExc_ValueError, "repeat argument cannot be negative");
+    }
+    if repeat.checked_mul(size_of_val(iterables) as Py_ssize_t).is_none() {
+        return raise!(PyExc_OverflowError, "repeat argument too large");
+    }
+    let pools =
+        tuple_of_each(if repeat == 0 { &[] } else { iterables }, |iterable| PySequence_Tuple(iterable).owned())?;
+    let is_empty = tuple_items(*pools).iter().any(|&pool| Py_SIZE(pool) == 0);
+    new_chooser(ty, PySequence_Repeat(*pools, repeat).owned()?, Product, is_empty)
+}
+
+unsafe fn checked_width(r: Py_ssize_t) -> PyResult<usize> {
+    usize::try_from(r).or_else(|_| raise!(PyExc_ValueError, "r must be non-negative"))
+}
+
+unsafe fn combinations_new<const GAP: usize>(
+    ty: *mut PyTypeObject,
+    iterable: *mut PyObject,
+    r: Py_ssize_t,
+) -> PyResult {
+    let pool = PySequence_Tuple(iterable).owned()?;
+    let (n, r) = (Py_SIZE(*pool) as usize, checked_width(r)?);
+    new_chooser(ty, pool, Combinations::<GAP> { r }, r > 0 && GAP * (r - 1) >= n)
+}
+
+unsafe fn permutations_new(ty: *mut PyTypeObject, iterable: *mut PyObject, r: Option<*mut PyObject>) -> PyResult {
+    let pool = PySequence_Tuple(iterable).owned()?;
+    let n = Py_SIZE(*pool) as usize;
+    let r = match r {
+        None => n,
+        Some(r) if PyLong_Check(r) => checked_width(PyLong_AsSsize_t(r).or_raised()?)?,
+        Some(_) => return raise!(PyExc_TypeError, "Expected int as r"),
+    };
+    new_chooser(ty, pool, Permutations { r, n }, r > n)
+}
+
+macro_rules! choosers {
+    ($($static:ident: $scheme:ty, $name:literal, $new:path: $signature:literal, $doc:literal;)*) => {$(
+        pub(super) static mut $static: PyTypeObject = PyTypeObject {
+            tp_dealloc: destructor!(chooser_dealloc::<$scheme>),
+            tp_doc: c_text!($signature, "\n\n", $doc),
+            ..tool_type!(Chooser<$scheme>: pool, result; $name, $doc;
+                new: newfunc!($new: $signature), next: chooser_next::<$scheme>,
+                reduce: chooser_reduce::<$scheme>, setstate: chooser_setstate::<$scheme>,
+                more: [chooser_sizeof::<$scheme>: "__sizeof__()", "Return the size in memory, in bytes.";])
+        };
+    )*};
+}
+
+choosers! {
+    PRODUCT: Product, c"itertools.product", product_new: "product(*iterables, repeat=1)",
+        "Yield every tuple with one item from each iterable.";
+    COMBINATIONS: Combinations<1>, c"itertools.combinations", combinations_new::<1>: "combinations(iterable, r)",
+        "Yield every choice of r items, in their original order.";
+    COMBINATIONS_WITH_REPLACEMENT: Combinations<0>, c"itertools.combinations_with_replacement",
+        combinations_new::<0>: "combinations_with_replacement(iterable, r)",
+        "Yield every choice of r items, where an item may be chosen again.";
+    PERMUTATIONS: Permutations, c"itertools.permutations", permutations_new: "permutations(iterable, r=None)",
+        "Yield every ordering of r items.";
+}
