@@ -47,3 +47,5 @@ mod context;
 pub use context::*;
 mod codecs;
 pub use codecs::*;
+mod getargs;
+pub use getargs::*;

@@ -106,7 +106,7 @@ impl<T: FromArg> FromArg for Given<T> {
     }
 }
 
-unsafe fn refuse_float(argument: *mut PyObject) -> PyResult<()> {
+pub unsafe fn refuse_float(argument: *mut PyObject) -> PyResult<()> {
     if PyFloat_Check(argument) { raise!(PyExc_TypeError, "integer argument expected, got float") } else { Ok(()) }
 }
 
