@@ -3,6 +3,7 @@
 pub mod compile;
 pub mod graph;
 pub mod layout;
+pub mod diff;
 pub mod output;
 pub mod source;
 pub mod subject;
@@ -27,6 +28,7 @@ const VERBS: &[Verb] = &[
     layout::VERB,
     graph::VERB,
     source::VERB,
+    diff::VERB,
     compile::VERB,
 ];
 

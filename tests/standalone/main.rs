@@ -4,6 +4,7 @@
 mod common;
 
 mod command;
+mod diff;
 mod imports;
 mod layout;
 mod programs;

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod diff;
 mod layout;
 mod library;
 mod programs;
@@ -14,7 +15,14 @@ const HOW_TO_GET_ONE: &str = "these tests need CPython 3.7.16. Get one with `pye
 
 /// The prefix of the reference installation.
 fn cpython_prefix() -> PathBuf {
-    let from_pyenv = || Some(String::from_utf8(Command::new("pyenv").args(["prefix", "3.7.16"]).output().ok()?.stdout).ok()?.trim().into());
+    let from_pyenv = || {
+        Some(
+            String::from_utf8(Command::new("pyenv").args(["prefix", "3.7.16"]).output().ok()?.stdout)
+                .ok()?
+                .trim()
+                .into(),
+        )
+    };
     let prefix: Option<PathBuf> = std::env::var_os("CPYTHON37").map(PathBuf::from).or_else(from_pyenv);
     prefix.filter(|prefix| prefix.join("bin/python3.7").exists()).expect(HOW_TO_GET_ONE)
 }

@@ -23,7 +23,8 @@ pub struct StandardLibrary {
 impl StandardLibrary {
     fn at(prefix: &Path, origin: &'static str) -> Option<Self> {
         let layouts = ["lib/python3.7", "lib64/python3.7"].map(Path::new);
-        let layout = layouts.into_iter().find(|layout| prefix.join(layout).join("importlib/_bootstrap.py").is_file())?;
+        let layout =
+            layouts.into_iter().find(|layout| prefix.join(layout).join("importlib/_bootstrap.py").is_file())?;
         Some(StandardLibrary { prefix: prefix.into(), exec_prefix: prefix.into(), layout, origin })
     }
 
@@ -73,7 +74,8 @@ fn from_home(home: &OsStr) -> StartupResult<StandardLibrary> {
 }
 
 fn from_virtual_environment(executable: &Path) -> Option<StandardLibrary> {
-    let settings = executable.ancestors().skip(1).take(2).find_map(|folder| fs::read(folder.join("pyvenv.cfg")).ok())?;
+    let settings =
+        executable.ancestors().skip(1).take(2).find_map(|folder| fs::read(folder.join("pyvenv.cfg")).ok())?;
     let home = settings.split(|&byte| byte == b'\n').find_map(|line| {
         let (key, value) = split_x_option(OsStr::from_bytes(line));
         value.filter(|_| key.as_bytes().trim_ascii() == b"home")
@@ -95,7 +97,7 @@ fn from_pyenv() -> Option<StandardLibrary> {
     numbered.max_by_key(|(micro, _)| *micro).map(|(_, library)| library)
 }
 
-pub(super) fn find_library(home: Option<OsString>, executable: &Path) -> StartupResult<Option<StandardLibrary>> {
+pub fn find_library(home: Option<OsString>, executable: &Path) -> StartupResult<Option<StandardLibrary>> {
     if let Some(home) = home {
         return from_home(&home).map(Some);
     }
