@@ -90,9 +90,20 @@ pub unsafe fn Py_INCREF<T>(op: *mut T) {
 pub unsafe fn Py_DECREF<T>(op: *mut T) {
     let op = op.cast::<PyObject>();
     (*op).ob_refcnt -= 1;
+    #[cfg(feature = "debug-refs")]
+    if (*op).ob_refcnt < 0 {
+        negative_reference_count(op);
+    }
     if (*op).ob_refcnt == 0 {
         (*(*op).ob_type).tp_dealloc.unwrap_unchecked()(op);
     }
+}
+
+/// Freed memory is filled with bytes that read as a negative count too.
+#[cfg(feature = "debug-refs")]
+#[cold]
+pub unsafe fn negative_reference_count(op: *mut PyObject) -> ! {
+    fatal_error(&format!("object at {op:p} has reference count {}", Py_REFCNT(op)))
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! The three families of allocation functions, and the allocators that can be put behind them (Objects/obmalloc.c).
 
+use std::sync::atomic::{AtomicIsize, Ordering};
+
 use super::debug_hooks::wrapped_by_debug_hooks;
 use super::pools::{pymalloc_alloc, pymalloc_calloc, pymalloc_free, pymalloc_realloc, take_ready_block};
 use crate::python::*;
@@ -58,10 +60,19 @@ pub(crate) unsafe fn choose_allocation_route() {
     POOLS_ARE_DIRECT = ALLOCATORS[1..].iter().all(|it| same_allocator(it, &BUILT_IN[1])) && !crate::probe::is_observed();
 }
 
+/// Counts down to the allocation that `sys._fail_allocation` chose; negative if there is none.
+pub static ALLOCATIONS_BEFORE_FAILURE: AtomicIsize = AtomicIsize::new(-1);
+
+#[inline(always)]
+fn is_refused(size: usize) -> bool {
+    size > PY_SSIZE_T_MAX as usize
+        || cfg!(feature = "debug-refs") && ALLOCATIONS_BEFORE_FAILURE.fetch_sub(1, Ordering::Relaxed) == 0
+}
+
 #[inline(never)]
 unsafe fn allocate_in(domain: PyMemAllocatorDomain, size: usize) -> *mut c_void {
     let allocator = &ALLOCATORS[domain as usize];
-    if size > PY_SSIZE_T_MAX as usize {
+    if is_refused(size) {
         return null_mut();
     }
     reported(domain, allocator.malloc.unwrap_unchecked()(allocator.ctx, size), size)
@@ -69,7 +80,7 @@ unsafe fn allocate_in(domain: PyMemAllocatorDomain, size: usize) -> *mut c_void 
 
 unsafe fn allocate_zeroed_in(domain: PyMemAllocatorDomain, count: usize, item_size: usize) -> *mut c_void {
     let allocator = &ALLOCATORS[domain as usize];
-    let Some(size) = count.checked_mul(item_size).filter(|&size| size <= PY_SSIZE_T_MAX as usize) else {
+    let Some(size) = count.checked_mul(item_size).filter(|&size| !is_refused(size)) else {
         return null_mut();
     };
     reported(domain, allocator.calloc.unwrap_unchecked()(allocator.ctx, count, item_size), size)
@@ -77,7 +88,7 @@ unsafe fn allocate_zeroed_in(domain: PyMemAllocatorDomain, count: usize, item_si
 
 unsafe fn reallocate_in(domain: PyMemAllocatorDomain, block: *mut c_void, size: usize) -> *mut c_void {
     let allocator = &ALLOCATORS[domain as usize];
-    if size > PY_SSIZE_T_MAX as usize {
+    if is_refused(size) {
         return null_mut();
     }
     reported(domain, allocator.realloc.unwrap_unchecked()(allocator.ctx, block, size), size)

@@ -25,17 +25,10 @@ macro_rules! id {
     ($name:expr) => {{
         static mut INTERNED: *mut PyObject = std::ptr::null_mut();
         if INTERNED.is_null() {
-            INTERNED = $crate::support::intern_for_good($name);
+            INTERNED = $crate::objects::intern_for_good($name);
         }
         INTERNED
     }};
-}
-
-#[cold]
-pub unsafe fn intern_for_good(name: &str) -> *mut PyObject {
-    let mut string = new_str(name).expect("memory for an identifier").into_raw();
-    PyUnicode_InternInPlace(&mut string);
-    string
 }
 
 /// The failure value of the expected type, for use after an exception has been set.

@@ -8,6 +8,7 @@ mod diff;
 mod imports;
 mod layout;
 mod programs;
+mod robustness;
 mod terminal;
 
 use common::*;

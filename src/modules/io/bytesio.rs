@@ -268,11 +268,10 @@ unsafe fn bytesio_init(stream: *mut BytesIO, initial: Option<*mut PyObject>) -> 
 }
 
 unsafe fn bytesio_dealloc(stream: *mut BytesIO) {
-    PyObject_GC_UnTrack(stream.cast());
-    clear_weak_references(stream);
+    free_stream(stream, || {
     Py_XDECREF((*stream).buf);
     Py_XDECREF((*stream).dict);
-    free_instance(stream);
+    });
 }
 
 pub static mut PyBytesIO_Type: PyTypeObject = PyTypeObject {

@@ -17,6 +17,7 @@ macro_rules! forwarded_methods {
 macro_rules! forwarded_attributes {
     ($ty:ty, $inner:ident: $($name:ident),+) => {$(
         pub(super) unsafe fn $name(stream: *mut $ty) -> PyResult {
+            check_native_stack(c" while getting an attribute of a stream")?;
             getattr(*$inner(stream)?, id!(stringify!($name)))
         }
     )+};
@@ -173,21 +174,21 @@ pub unsafe fn enter_repr<T>(stream: *mut T) -> PyResult<ReprScope> {
         .map_or_else(|| raise!(PyExc_RuntimeError, "reentrant call inside {}.__repr__", type_name(stream)), Ok)
 }
 
-pub unsafe fn clear_weak_references<T>(stream: *mut T) {
-    if !(*PyObject_GET_WEAKREFS_LISTPTR(stream.cast())).is_null() {
-        PyObject_ClearWeakRefs(stream.cast());
-    }
-}
-
 /// A deallocator that first closes the stream, which may bring it back to life.
 pub unsafe fn close_and_free<T>(stream: *mut T, release_fields: impl FnOnce()) {
     if PyObject_CallFinalizerFromDealloc(stream.cast()) < 0 {
         return;
     }
-    PyObject_GC_UnTrack(stream.cast());
-    clear_weak_references(stream);
-    release_fields();
-    free_instance(stream);
+    free_stream(stream, release_fields);
+}
+
+pub unsafe fn free_stream<T>(stream: *mut T, release_fields: impl FnOnce()) {
+    dealloc_nested(stream, || {
+        if !(*PyObject_GET_WEAKREFS_LISTPTR(stream.cast())).is_null() {
+            PyObject_ClearWeakRefs(stream.cast());
+        }
+        release_fields();
+    });
 }
 
 /// Appends bytes whose number the program chose.

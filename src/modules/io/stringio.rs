@@ -262,11 +262,10 @@ unsafe fn stringio_setstate(stream: *mut StringIO, state: *mut PyObject) -> PyRe
 }
 
 unsafe fn stringio_dealloc(stream: *mut StringIO) {
-    PyObject_GC_UnTrack(stream.cast());
-    clear_weak_references(stream);
+    free_stream(stream, || {
     stringio_close(stream);
     Py_XDECREF((*stream).dict);
-    free_instance(stream);
+    });
 }
 
 pub static mut PyStringIO_Type: PyTypeObject = PyTypeObject {

@@ -91,6 +91,8 @@ unsafe fn list_builtin_module_names() -> PyResult {
 
 pub(crate) unsafe fn create_module() -> PyResult {
     let module = PyModule_Create(&raw mut super::SYS_MODULE).owned()?;
+    #[cfg(feature = "debug-refs")]
+    PyModule_AddFunctions(*module, super::checks::FUNCTIONS).check()?;
     let version_info = make_version_info()?;
     let dict = PyModule_GetDict(*module);
     put_all!(dict,

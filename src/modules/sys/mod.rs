@@ -1,6 +1,8 @@
 //! The `sys` module's functions (Python/sysmodule.c).
 
 #[macro_use]
+#[cfg(feature = "debug-refs")]
+mod checks;
 mod info;
 
 mod hooks;

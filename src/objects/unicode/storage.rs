@@ -68,6 +68,28 @@ pub unsafe fn latin1_char(ch: u8) -> *mut PyObject {
     Py_NewRef(&raw mut unicode_latin1[usize::from(ch)]).cast()
 }
 
+/// The string behind an `id!`. It is never freed, so it can live outside Python's allocators, where no caller has
+/// to handle a refusal.
+#[cold]
+pub unsafe fn intern_for_good(name: &str) -> *mut PyObject {
+    assert!(name.is_ascii());
+    let mut block = vec![0_u64; (header_size(true) + name.len() + 1).div_ceil(size_of::<u64>())];
+    let own = block.as_mut_ptr().cast::<PyObject>();
+    header(own).write(new_header(name.len(), ready_state(0) | STATE_COMPACT));
+    PyUnicode_DATA(own).cast::<u8>().copy_from(name.as_ptr(), name.len());
+    let mut string = match *name.as_bytes() {
+        [] => Py_NewRef(empty_str()),
+        [ch] => latin1_char(ch),
+        _ => Py_NewRef(own),
+    };
+    PyUnicode_InternInPlace(&mut string);
+    if string == own {
+        (*own).ob_refcnt -= 1;
+        block.leak();
+    }
+    string
+}
+
 /// The bytes that a header, `length` characters and a NUL take.
 #[inline(always)]
 unsafe fn block_size(header_size: usize, length: usize, kind: c_uint) -> PyResult<usize> {

@@ -61,6 +61,9 @@ pub unsafe extern "C" fn Py_InitializeEx(install_signal_handlers: c_int) {
 pub unsafe fn initialize_runtime(policy: LocalePolicy) -> StartupResult {
     read_environment()?;
     configure_locale(policy)?;
+    if cfg!(feature = "debug-refs") && CONFIG.core.allocator.is_null() {
+        CONFIG.core.allocator = c"debug".as_ptr();
+    }
     if !CONFIG.core.allocator.is_null() && _PyMem_SetupAllocators(CONFIG.core.allocator) < 0 {
         return Err(StartupError("Unknown PYTHONMALLOC allocator".into()));
     }

@@ -29,12 +29,11 @@ unsafe fn bufferedrwpair_init(
 }
 
 unsafe fn bufferedrwpair_dealloc(pair: *mut RWPair) {
-    PyObject_GC_UnTrack(pair.cast());
-    clear_weak_references(pair);
+    free_stream(pair, || {
     for field in [(*pair).reader, (*pair).writer, (*pair).dict] {
         Py_XDECREF(field);
     }
-    free_instance(pair);
+    });
 }
 
 unsafe fn forward_call(side: *mut PyObject, name: *mut PyObject, args: &[*mut PyObject]) -> PyResult {

@@ -1,0 +1,5 @@
+"""A reference that is never given back."""
+
+import sys
+
+sys._miscount(len, 1)

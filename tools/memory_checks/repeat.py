@@ -1,0 +1,24 @@
+"""Run a program several times, and fail if every run leaves more references or memory behind."""
+
+import sys
+
+from totals import growth
+
+with open(sys.argv[1], "rb") as file:
+    SOURCE = file.read()
+sys.path[0] = ""
+MODULES = dict(sys.modules)
+
+
+def run() -> None:
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    main.__file__ = sys.argv[0]
+    exec(compile(SOURCE, sys.argv[0], "exec"), vars(main))  # noqa: S102
+    sys.modules["__main__"] = MODULES["__main__"]
+    sys.stdout.flush()
+
+
+del sys.argv[0]
+references, blocks = growth(run, 3)
+if references > 0 or blocks > 0:
+    sys.exit(f"each run leaks {references} references and {blocks} blocks")
