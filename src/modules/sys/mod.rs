@@ -1,11 +1,12 @@
 //! The `sys` module's functions (Python/sysmodule.c).
 
 #[macro_use]
-#[cfg(feature = "debug-refs")]
-mod checks;
 mod info;
 
 mod hooks;
+
+#[cfg(feature = "debug-refs")]
+mod checks;
 
 use hooks::*;
 pub(crate) use info::{add_settings, create_module};
@@ -14,7 +15,8 @@ use crate::python::*;
 
 type Module = *mut PyObject;
 
-static mut SYS_MODULE: PyModuleDef = PyModuleDef::new(c"sys", c"The interpreter's own state and settings.", SYS_METHODS);
+static mut SYS_MODULE: PyModuleDef =
+    PyModuleDef::new(c"sys", c"The interpreter's own state and settings.", SYS_METHODS);
 
 const SYS_METHODS: *mut PyMethodDef = methods![
     sys_breakpointhook: "breakpointhook(*args, **kws)", "Enter the debugger that PYTHONBREAKPOINT names.";
