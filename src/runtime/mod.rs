@@ -49,3 +49,5 @@ mod codecs;
 pub use codecs::*;
 mod getargs;
 pub use getargs::*;
+mod strcmp;
+pub use strcmp::*;

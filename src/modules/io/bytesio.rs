@@ -239,7 +239,8 @@ unsafe fn bytesio_setstate(stream: *mut BytesIO, state: *mut PyObject) -> PyResu
 
 unsafe fn bytesio_sizeof(stream: *mut BytesIO) -> PyResult<usize> {
     let owns_buf = !(*stream).buf.is_null() && !is_shared(stream);
-    Ok((*Py_TYPE(stream)).tp_basicsize as usize + if owns_buf { _PySys_GetSizeOf((*stream).buf).or_raised()? } else { 0 })
+    Ok((*Py_TYPE(stream)).tp_basicsize as usize
+        + if owns_buf { _PySys_GetSizeOf((*stream).buf).or_raised()? } else { 0 })
 }
 
 unsafe extern "C" fn bytesio_new(ty: *mut PyTypeObject, _: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
@@ -269,8 +270,8 @@ unsafe fn bytesio_init(stream: *mut BytesIO, initial: Option<*mut PyObject>) -> 
 
 unsafe fn bytesio_dealloc(stream: *mut BytesIO) {
     free_stream(stream, || {
-    Py_XDECREF((*stream).buf);
-    Py_XDECREF((*stream).dict);
+        Py_XDECREF((*stream).buf);
+        Py_XDECREF((*stream).dict);
     });
 }
 
@@ -339,6 +340,7 @@ unsafe fn bytesiobuf_releasebuffer(exporter: *mut Exporter, _: *mut Py_buffer) {
     (*(*exporter).source).exports -= 1;
 }
 
+#[unsafe(no_mangle)]
 pub static mut _PyBytesIOBuffer_Type: PyTypeObject = PyTypeObject {
     tp_dealloc: dealloc_fields!(Exporter: source),
     tp_as_buffer: static_table!(PyBufferProcs {

@@ -5,7 +5,12 @@ use crate::python::*;
 
 type Array = *mut PyByteArrayObject;
 
-pub(super) unsafe fn bytearray_init(array: Array, source: Option<*mut PyObject>, encoding: Option<&CStr>, errors: Option<&CStr>) -> PyResult<()> {
+pub(super) unsafe fn bytearray_init(
+    array: Array,
+    source: Option<*mut PyObject>,
+    encoding: Option<&CStr>,
+    errors: Option<&CStr>,
+) -> PyResult<()> {
     resize(array, 0)?;
     match (source, encoding, errors) {
         (None, None, None) => Ok(()),
@@ -97,7 +102,12 @@ unsafe fn assign_slice(array: Array, slice: SliceBounds, new: &[u8]) -> PyResult
         return delete_extended_slice(array, slice);
     }
     if new.len() != slice.length as usize {
-        return raise!(PyExc_ValueError, "attempt to assign bytes of size {} to extended slice of size {}", new.len(), slice.length);
+        return raise!(
+            PyExc_ValueError,
+            "attempt to assign bytes of size {} to extended slice of size {}",
+            new.len(),
+            slice.length
+        );
     }
     let contents = contents_mut(array);
     (0..).zip(new).for_each(|(index, &byte)| contents[slice.at(index) as usize] = byte);
@@ -146,18 +156,25 @@ pub(super) unsafe fn bytearray_extend(array: Array, source: *mut PyObject) -> Py
     }
 }
 
+/// Unlike `del`, this never moves `ob_start`, which `__alloc__` would show.
+unsafe fn close_gap(array: Array, index: usize) -> PyResult<()> {
+    can_resize(array)?;
+    contents_mut(array).copy_within(index + 1.., index);
+    resize(array, Py_SIZE(array) as usize - 1)
+}
+
 pub(super) unsafe fn bytearray_pop(array: Array, index: Py_ssize_t) -> PyResult<u8> {
     if Py_SIZE(array) == 0 {
         return raise!(PyExc_IndexError, "pop from empty bytearray");
     }
     let index = if index < 0 { index + Py_SIZE(array) } else { index } as usize;
     let Some(&byte) = contents_mut(array).get(index) else { return raise!(PyExc_IndexError, "pop index out of range") };
-    bytearray_setslice_linear(array, index..index + 1, &[]).map(|()| byte)
+    close_gap(array, index).map(|()| byte)
 }
 
 pub(super) unsafe fn bytearray_remove(array: Array, item: *mut PyObject) -> PyResult<()> {
     match memchr::memchr(byte_value(item, "byte")?, contents_mut(array)) {
-        Some(index) => bytearray_setslice_linear(array, index..index + 1, &[]),
+        Some(index) => close_gap(array, index),
         None => raise!(PyExc_ValueError, "value not found in bytearray"),
     }
 }

@@ -24,7 +24,8 @@ unsafe fn charmap_decode_string<T: Unit>(decoder: &mut Decoder, table: &[T]) -> 
     let mapped = |&byte: &u8| table.get(usize::from(byte)).map_or(UNMAPPED, |ch| ch.code());
     loop {
         let chars = decoder.rest().iter().map(mapped);
-        let (count, bits) = chars.clone().take_while(|&ch| ch != UNMAPPED).fold((0, 0), |(count, bits), ch| (count + 1, bits | ch));
+        let (count, bits) =
+            chars.clone().take_while(|&ch| ch != UNMAPPED).fold((0, 0), |(count, bits), ch| (count + 1, bits | ch));
         decoder.at += count;
         decoder.extend(count, bits, Each(chars))?;
         if decoder.rest().is_empty() {
@@ -40,7 +41,8 @@ unsafe fn charmap_decode_mapping(decoder: &mut Decoder, mapping: *mut PyObject) 
             None => UNMAPPED,
             Some(number) if PyLong_Check(*number) => match long_value::<u32>(*number) {
                 Some(ch @ ..=MAX_CODE_POINT) => ch,
-                _ => return raise!(PyExc_TypeError, "character mapping must be in range(0x110000)"),
+                // CPython 3.7 leaves this format unfilled.
+                _ => return raise!(PyExc_TypeError, "character mapping must be in range(0x%lx)"),
             },
             Some(string) if !PyUnicode_Check(*string) => {
                 return raise!(PyExc_TypeError, "character mapping must return integer, None or str");
@@ -85,7 +87,11 @@ impl Charmap {
                 None => raise!(PyExc_TypeError, "character mapping must be in range(256)"),
             },
             Some(other) if !PyBytes_Check(*other) => {
-                raise!(PyExc_TypeError, "character mapping must return integer, bytes or None, not {:.400}", type_name(*other))
+                raise!(
+                    PyExc_TypeError,
+                    "character mapping must return integer, bytes or None, not {:.400}",
+                    type_name(*other)
+                )
             }
             bytes => Ok(bytes),
         }
