@@ -77,7 +77,9 @@ unsafe fn not_an_index<R: Failure>(or_none: &str) -> R {
 unsafe fn bound_or(bound: *mut PyObject, default: Py_ssize_t) -> PyResult<Py_ssize_t> {
     if bound == Py_None() {
         Ok(default)
-    } else if PyLong_CheckExact(bound) || PyIndex_Check(bound) {
+    } else if PyLong_CheckExact(bound) && let Some(value) = medium_value(bound) {
+        Ok(value as Py_ssize_t)
+    } else if PyIndex_Check(bound) {
         PyNumber_AsSsize_t(bound, null_mut()).or_raised()
     } else {
         not_an_index("or None ")

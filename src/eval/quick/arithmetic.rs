@@ -166,6 +166,17 @@ unsafe extern "C" fn float_operation<O: FloatOperation, A: Source, B: Source, S:
     })
 }
 
+pub(super) unsafe extern "C" fn negate(ip: Ip, frame: Frame) -> Step {
+    attempt(ip, frame, || {
+        let place = stack(ip, frame, 1);
+        let negated = match *place {
+            float if PyFloat_CheckExact(float) => box_float(-PyFloat_AS_DOUBLE(float)),
+            int => require(PyLong_CheckExact(int)).and_then(|()| box_int(-word_value(int)?)),
+        };
+        Some(Done(ip.add(1), [place.replace(negated?), NOTHING, NOTHING]))
+    })
+}
+
 struct OnInts<O, S>(PhantomData<(O, S)>);
 struct OnFloats<O, S>(PhantomData<(O, S)>);
 

@@ -62,6 +62,13 @@ pub(super) unsafe extern "C" fn jump_or_pop<const JUMPS_IF: bool>(ip: Ip, frame:
     }
 }
 
+pub(super) unsafe extern "C" fn not(ip: Ip, frame: Frame) -> Step {
+    attempt(ip, frame, || {
+        let place = stack(ip, frame, 1);
+        Some(Done(ip.add(1), [place.replace((!plain_truth(*place)?).into_py().into_c()), NOTHING, NOTHING]))
+    })
+}
+
 /// A comparison's fast path. Its opposite is the same test with the outcomes exchanged.
 trait Test {
     unsafe fn holds<A: Source, B: Source>(left: &Operand<A>, right: &Operand<B>) -> Option<bool>;

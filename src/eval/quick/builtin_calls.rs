@@ -149,6 +149,34 @@ unsafe extern "C" fn type_of(ip: Ip, frame: Frame) -> Step {
     })
 }
 
+/// What calling a core type with one argument comes to, when there is no need for a tuple to carry it.
+unsafe fn conversion_of(callable: *mut PyObject) -> Option<unaryfunc> {
+    let conversions: [(*mut PyTypeObject, unaryfunc); _] = [
+        (&raw mut PyLong_Type, PyNumber_Long),
+        (&raw mut PyFloat_Type, PyNumber_Float),
+        (&raw mut PyUnicode_Type, PyObject_Str),
+        (&raw mut PyTuple_Type, PySequence_Tuple),
+        (&raw mut PyList_Type, PySequence_List),
+        (&raw mut PySet_Type, PySet_New),
+    ];
+    conversions.iter().find(|conversion| conversion.0 == callable.cast()).map(|conversion| conversion.1)
+}
+
+unsafe extern "C" fn convert(ip: Ip, frame: Frame) -> Step {
+    let (place, (ty, conversion)) = (stack(ip, frame, 2), (*ip).cache.conversion);
+    if *place != ty || !is_below_recursion_limit() {
+        return call_any(ip, frame);
+    }
+    publish_position(ip, frame);
+    (*PyThreadState_GET()).recursion_depth += 1;
+    let argument = Py_NewRef(*place.add(1));
+    let result = conversion(argument);
+    Py_LeaveRecursiveCall();
+    (*argument).ob_refcnt -= 1;
+    release_operands(ip, frame);
+    push_call_result(ip, frame, result)
+}
+
 /// `items.append(item)` as a statement.
 unsafe extern "C" fn append(ip: Ip, frame: Frame) -> Step {
     shortcut(ip, frame, call_builtin::<UNBOUND, true, ONE_ARG>, #[inline(always)] || {
@@ -214,6 +242,10 @@ unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -
     }
     if callable == (&raw mut PyType_Type).cast() && call.positional == 1 {
         return plan("read ob_type", "the callable is type").on_stack(type_of);
+    }
+    if let Some(conversion) = conversion_of(callable).filter(|_| call.positional == 1) {
+        (*site).cache.conversion = (callable, conversion);
+        return plan("convert without packing the argument", "the same core type").on_stack(convert);
     }
     let Callee { def, receiver, count, .. } = callee_of(call, false)?;
     let module = (!receiver.is_null() && PyModule_CheckExact(receiver)).then(|| PyModule_GetDef(receiver))?.check().ok()?;

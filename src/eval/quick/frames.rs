@@ -51,7 +51,7 @@ pub(super) unsafe fn direct_frame(
     let builtins = known_builtins(caller, code, globals)?;
     let callee = take_zombie_frame(code)?;
     start_frame(callee, caller, code, globals, builtins);
-    for (index, arg) in slots_between(args, args.add(count)).enumerate() {
+    for (index, arg) in slots_between(args, args.wrapping_add(count)).enumerate() {
         // Volatile, so that a loop of one or two rounds is not unrolled.
         *frame_fast_locals(callee).add(index) = Py_NewRef(arg.read_volatile());
     }
@@ -150,4 +150,17 @@ unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step {
     }
     pop_frame(frame);
     (*frame_private(frame)).link.finish(frame, result)
+}
+
+/// A call from native code, by the shortest way; `None` if it has to go the long one.
+#[inline(always)]
+pub unsafe fn call_directly(function: *mut PyFunctionObject, args: *const *mut PyObject, count: Py_ssize_t) -> Option<*mut PyObject> {
+    let thread = PyThreadState_GET();
+    let caller = (*thread).frame.check().ok()?;
+    require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;
+    let callee = direct_frame(caller, function, args.cast_mut(), count as usize)?;
+    push_frame(thread, callee, null_mut(), return_to_native);
+    let result = next(instructions_of((*callee).f_code), callee).run();
+    retire(callee);
+    Some(result)
 }

@@ -38,6 +38,8 @@ pub(super) union Cache {
     pub attribute: AttributeCache,
     pub global: GlobalCache,
     pub entry: EntryCache,
+    /// A type, and what calling it does.
+    pub conversion: (*mut PyObject, unaryfunc),
     pub builtin: *mut PyMethodDef,
     /// An index into `f_localsplus`.
     pub slot: u16,

@@ -38,6 +38,7 @@ mod translate;
 mod unboxed;
 
 pub use describe::{Translated, describe};
+pub use frames::call_directly;
 pub use step::{ReturnLink, Step, THREADED};
 pub(super) use unboxed::discard_temporaries;
 
@@ -103,7 +104,7 @@ pub(super) unsafe fn warm_up_and_resume(frame: Frame, sp: Slot, offset: usize) -
 #[inline(never)]
 unsafe fn warm_up(code: *mut PyCodeObject) {
     let warmth = &raw mut (*code_private(code)).warmth;
-    if TIER != Tier::Eager || *warmth == DECLINED || Attention::any() {
+    if TIER == Tier::Reference || *warmth == DECLINED || Attention::any() {
         return;
     }
     *warmth += 1;

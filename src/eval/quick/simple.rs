@@ -118,3 +118,21 @@ unsafe extern "C" fn leave_at_loop_start(ip: Ip, frame: Frame) -> Step {
     publish_position(ip, frame);
     step
 }
+
+/// A `break` directly inside its loop.
+pub(super) unsafe extern "C" fn break_loop(ip: Ip, frame: Frame) -> Step {
+    attempt(ip, frame, || {
+        let block = *(*frame).f_blockstack.get(((*frame).f_iblock - 1) as usize)?;
+        let (sp, level) = (stack(ip, frame, 0), (*frame).f_valuestack.offset(block.b_level as isize));
+        require(block.b_type == op::SETUP_LOOP.into() && (sp == level || sp == level.add(1)))?;
+        let after_loop = entry_point(frame, level, block.b_handler as usize)?;
+        (*frame).f_iblock -= 1;
+        Some(Done(after_loop, [if sp == level { NOTHING } else { *level }, NOTHING, NOTHING]))
+    })
+}
+
+/// The end of a `finally` body that interrupted nothing.
+pub(super) unsafe extern "C" fn end_finally(ip: Ip, frame: Frame) -> Step {
+    let is_normal = *stack(ip, frame, 1) == Py_None() && (*ip.add(1)).top == (*ip).top - 1;
+    if is_normal { pop_top(ip, frame) } else { run_generically(ip, frame) }
+}

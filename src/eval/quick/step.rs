@@ -74,7 +74,7 @@ pub struct ReturnLink {
     pub(super) held: [*mut PyObject; 2],
 }
 
-unsafe extern "C" fn return_to_native(_: Ip, _: Frame, result: *mut PyObject) -> Step {
+pub(super) unsafe extern "C" fn return_to_native(_: Ip, _: Frame, result: *mut PyObject) -> Step {
     RESULT = result;
     Step(null_mut())
 }

@@ -124,3 +124,41 @@ pub(super) unsafe fn specialize_store(site: Ip, frame: Frame, _: History) -> Opt
     container.exactly(&raw mut PyList_Type).and(key.int())?;
     plan("replace an item of a list", "an exact list, and an int in range").fusing_two::<StoringInList>(site)
 }
+
+/// BUILD_SLICE and the subscript after it. The core sequences only read a slice, so it need not be allocated.
+pub(super) unsafe extern "C" fn slice_of_sequence<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+    let count = usize::from((*ip).arg);
+    let place = stack(ip, frame, count + 1);
+    let (sequence, start, stop, step) = (*place, *place.add(1), *place.add(2), if count == 3 { *place.add(3) } else { Py_None() });
+    let is_core = PyList_CheckExact(sequence)
+        || !STORES && (PyUnicode_CheckExact(sequence) || PyTuple_CheckExact(sequence) || PyBytes_CheckExact(sequence));
+    if !is_core {
+        return generic::run_generically(ip, frame);
+    }
+    let site = ip.add(1);
+    publish_position(site, frame);
+    let result = with_borrowed_slice(sequence, start, stop, step, if STORES { *place.sub(1) } else { null_mut() });
+    slots_between(place.sub(STORES.into()), stack(ip, frame, 0)).for_each(|operand| Py_DECREF(*operand));
+    match STORES {
+        false => generic::push_call_result(site, frame, result),
+        true if result.is_null() => generic::raise_at(site, frame, place.sub(1)),
+        true => generic::next_after_call(site, frame),
+    }
+}
+
+/// Reads the slice, or assigns `value` to it. NULL after an exception.
+#[inline(never)]
+unsafe extern "C" fn with_borrowed_slice(
+    sequence: *mut PyObject,
+    start: *mut PyObject,
+    stop: *mut PyObject,
+    step: *mut PyObject,
+    value: *mut PyObject,
+) -> *mut PyObject {
+    let mut slice = PySliceObject { ob_base: PyObject_HEAD_INIT(&raw mut PySlice_Type), start, stop, step };
+    let (slots, key) = (*(*Py_TYPE(sequence)).tp_as_mapping, (&raw mut slice).cast());
+    if value.is_null() {
+        return slots.mp_subscript.unwrap_unchecked()(sequence, key);
+    }
+    if slots.mp_ass_subscript.unwrap_unchecked()(sequence, key, value) < 0 { null_mut() } else { sequence }
+}

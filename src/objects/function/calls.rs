@@ -43,6 +43,9 @@ unsafe fn call_python_function(
     nargs: Py_ssize_t,
     keywords: Keywords,
 ) -> *mut PyObject {
+    if keywords.count == 0 && let Some(result) = quick::call_directly(func, args, nargs) {
+        return result;
+    }
     let code = (*func).func_code.cast::<PyCodeObject>();
     if keywords.count == 0 && let Some(args) = arguments_needing_no_binding(func, args, nargs) {
         note!("a plain signature and exactly its arguments, so they are copied straight into the frame");
