@@ -124,7 +124,7 @@ pub(super) unsafe extern "C" fn break_loop(ip: Ip, frame: Frame) -> Step {
     attempt(ip, frame, || {
         let block = *(*frame).f_blockstack.get(((*frame).f_iblock - 1) as usize)?;
         let (sp, level) = (stack(ip, frame, 0), (*frame).f_valuestack.offset(block.b_level as isize));
-        require(block.b_type == op::SETUP_LOOP.into() && (sp == level || sp == level.add(1)))?;
+        require(block.b_type == c_int::from(op::SETUP_LOOP) && (sp == level || sp == level.add(1)))?;
         let after_loop = entry_point(frame, level, block.b_handler as usize)?;
         (*frame).f_iblock -= 1;
         Some(Done(after_loop, [if sp == level { NOTHING } else { *level }, NOTHING, NOTHING]))
