@@ -34,7 +34,11 @@ pub unsafe fn suspended_frame(generator: *mut PyGenObject) -> Option<*mut PyFram
 
 /// Puts a suspended generator on the thread's stacks of frames and of handled exceptions.
 #[inline(always)]
-pub(crate) unsafe fn activate_generator(thread: *mut PyThreadState, generator: *mut PyGenObject, frame: *mut PyFrameObject) {
+pub(crate) unsafe fn activate_generator(
+    thread: *mut PyThreadState,
+    generator: *mut PyGenObject,
+    frame: *mut PyFrameObject,
+) {
     (*frame).f_back = Py_XNewRef((*thread).frame);
     (*generator).gi_running = 1;
     (*generator).gi_exc_state.previous_item = (*thread).exc_info;
@@ -42,7 +46,11 @@ pub(crate) unsafe fn activate_generator(thread: *mut PyThreadState, generator: *
 }
 
 #[inline(always)]
-pub(crate) unsafe fn deactivate_generator(thread: *mut PyThreadState, generator: *mut PyGenObject, frame: *mut PyFrameObject) {
+pub(crate) unsafe fn deactivate_generator(
+    thread: *mut PyThreadState,
+    generator: *mut PyGenObject,
+    frame: *mut PyFrameObject,
+) {
     (*thread).exc_info = std::mem::take(&mut (*generator).gi_exc_state.previous_item);
     (*generator).gi_running = 0;
     // Whoever resumed the generator still holds that frame.
@@ -57,7 +65,9 @@ pub(crate) unsafe fn finish_generator(generator: *mut PyGenObject, failed: bool)
         // Either of these would pass for a normal end.
         let is_async = PyAsyncGen_CheckExact(generator);
         let stops = [(PyExc_StopIteration, "StopIteration"), (PyExc_StopAsyncIteration, "StopAsyncIteration")];
-        if let Some((_, name)) = stops[..1 + usize::from(is_async)].iter().find(|stop| PyErr_ExceptionMatches(stop.0) != 0) {
+        if let Some((_, name)) =
+            stops[..1 + usize::from(is_async)].iter().find(|stop| PyErr_ExceptionMatches(stop.0) != 0)
+        {
             raise_from_current(|| raise!(PyExc_RuntimeError, "{} raised {name}", kind_of(generator)));
         }
     }
@@ -119,7 +129,8 @@ unsafe fn gen_send_ex(generator: *mut PyGenObject, how: Resume) -> *mut PyObject
     if !result.is_null() {
         if PyAsyncGen_CheckExact(generator) {
             PyErr_SetNone(PyExc_StopAsyncIteration);
-        } else if result != Py_None() || how != Resume::Send(null_mut()) {
+        } else if result != Py_None() || how != Resume::Send(null_mut()) || (*thread).c_tracefunc.is_some() {
+            // A plain end of iteration needs no exception, unless a trace function is there to see it.
             _PyGen_SetStopIterationValue(result);
         }
         Py_DECREF(result);
@@ -238,10 +249,15 @@ unsafe fn throw_here(generator: *mut PyGenObject, [class, value, traceback]: Thr
         return raise!(PyExc_TypeError, "throw() third argument must be a traceback object");
     }
     if PyExceptionClass_Check(class) {
-        FetchedError { class: Some(Owned::new_ref(class)), value: Owned::new_ref_or_none(value), traceback }.normalized().restore();
+        FetchedError { class: Some(Owned::new_ref(class)), value: Owned::new_ref_or_none(value), traceback }
+            .normalized()
+            .restore();
     } else if !PyExceptionInstance_Check(class) {
         let name = type_name(class);
-        return raise!(PyExc_TypeError, "exceptions must be classes or instances deriving from BaseException, not {name}");
+        return raise!(
+            PyExc_TypeError,
+            "exceptions must be classes or instances deriving from BaseException, not {name}"
+        );
     } else if !value.is_null() && value != Py_None() {
         return raise!(PyExc_TypeError, "instance exception may not have a separate value");
     } else {
@@ -251,7 +267,12 @@ unsafe fn throw_here(generator: *mut PyGenObject, [class, value, traceback]: Thr
     resume(generator, Resume::Throw)
 }
 
-unsafe fn gen_throw(generator: *mut PyGenObject, class: *mut PyObject, value: *mut PyObject, traceback: *mut PyObject) -> PyResult {
+unsafe fn gen_throw(
+    generator: *mut PyGenObject,
+    class: *mut PyObject,
+    value: *mut PyObject,
+    traceback: *mut PyObject,
+) -> PyResult {
     _gen_throw(generator, true, [class, value, traceback])
 }
 
@@ -272,7 +293,9 @@ pub unsafe fn stop_iteration_value() -> PyResult {
     }
     let mut stop = FetchedError::take();
     let is_instance = |stop: &FetchedError| PyObject_TypeCheck(stop.value.as_raw(), PyExc_StopIteration.cast());
-    if stop.value.is_none() || !is_instance(&stop) && stop.class.as_raw() == PyExc_StopIteration && !PyTuple_Check(stop.value.as_raw()) {
+    if stop.value.is_none()
+        || !is_instance(&stop) && stop.class.as_raw() == PyExc_StopIteration && !PyTuple_Check(stop.value.as_raw())
+    {
         return stop.value.into_py();
     }
     stop = stop.normalized();
