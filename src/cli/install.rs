@@ -93,5 +93,5 @@ pub fn install_library() -> Outcome<String> {
     clear()?;
     install_into(&prefix, &scratch).inspect_err(|_| _ = clear())?;
     remove_folder(&scratch)?;
-    Ok(format!("The standard library is now in {}", prefix.display()))
+    Ok(format!("The standard library is now in {}, and needs no activating", prefix.display()))
 }

@@ -32,7 +32,8 @@ const CORE_TYPES: &[*mut PyTypeObject] = &core_types! {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _Py_ReadyTypes() {
     // Readying `object` already makes and frees strings, ints and tuples, before their types could inherit `tp_free`.
-    for &ty in CORE_TYPES {
+    // A derived type is left out: it may be about to inherit its GC flag.
+    for &ty in CORE_TYPES.iter().filter(|&&ty| (*ty).tp_base.is_null()) {
         (*ty).tp_free.get_or_insert(if PyType_IS_GC(ty) { PyObject_GC_Del } else { PyObject_Free });
     }
     for &ty in CORE_TYPES {

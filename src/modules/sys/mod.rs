@@ -148,7 +148,7 @@ unsafe fn sys_getframe(_: Module, depth: c_int) -> PyResult {
 
 unsafe fn sys_intern(_: Module, string: StrArg) -> *mut PyObject {
     if !PyUnicode_CheckExact(*string) {
-        return raise!(PyExc_TypeError, "can't intern subclass of string");
+        return raise!(PyExc_TypeError, "can't intern {:.400}", type_name(*string));
     }
     let mut interned = Py_NewRef(*string);
     PyUnicode_InternInPlace(&mut interned);
