@@ -30,8 +30,6 @@ pub mod parser;
 pub mod runtime;
 pub mod study;
 
-mod pending;
-
 /// The whole C API under one import, as `Python.h` gives it to C.
 pub mod python {
     pub use std::ffi::{CStr, c_char, c_double, c_int, c_long, c_longlong, c_uint, c_ulong, c_ulonglong, c_void};
@@ -41,7 +39,6 @@ pub mod python {
     pub use crate::include::*;
     pub use crate::memory::*;
     pub use crate::objects::*;
-    pub use crate::pending::*;
     pub use crate::runtime::*;
     pub use crate::support::*;
 }
