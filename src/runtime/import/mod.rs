@@ -30,7 +30,7 @@ pub(crate) unsafe fn trace_import(message: std::fmt::Arguments) {
 
 pub(crate) unsafe fn initimport(interp: *mut PyInterpreterState) -> PyResult<()> {
     if !has_standard_library() {
-        return Ok(());
+        return native::describe_core_modules();
     }
     install_frozen_bootstrap()?;
     let importlib = import_frozen(id!("_frozen_importlib"))?.ok_or(Raised)?;
@@ -92,9 +92,13 @@ unsafe fn enclosing_package(globals: *mut PyObject) -> PyResult {
         (None, None) => {
             warn(
                 PyExc_ImportWarning,
-                format_args!("can't resolve package from __spec__ or __package__, falling back on __name__ and __path__"),
+                format_args!(
+                    "can't resolve package from __spec__ or __package__, falling back on __name__ and __path__"
+                ),
             )?;
-            let Some(name) = global(id!("__name__")) else { return raise!(PyExc_KeyError, "'__name__' not in globals") };
+            let Some(name) = global(id!("__name__")) else {
+                return raise!(PyExc_KeyError, "'__name__' not in globals");
+            };
             let name = text(name, "__name__")?;
             match rfind_dot(*name, PY_SSIZE_T_MAX) {
                 _ if global(id!("__path__")).is_some() => Ok(name),

@@ -37,6 +37,11 @@ impl<'a> Difference<'a> {
         Difference { sides, aspect, runs }
     }
 
+    /// Whether the two could be the same fault.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.aspect == other.aspect && self.runs.iter().zip(&other.runs).all(|(one, other)| one.status == other.status)
+    }
+
     pub fn show(&self, output: &mut Output) {
         let [left, right] = &self.runs;
         if left.status != right.status {
@@ -66,7 +71,8 @@ impl<'a> Difference<'a> {
         }
         let parting = lines.each_ref().map(|lines| lines.get(shared).copied());
         let [left, right] = parting.map(|line| line.unwrap_or_default().chars());
-        let skipped = left.zip(right).take_while(|(left, right)| left == right).count().saturating_sub(CONTEXT_CHARACTERS);
+        let skipped =
+            left.zip(right).take_while(|(left, right)| left == right).count().saturating_sub(CONTEXT_CHARACTERS);
         let describe = |line: &str| {
             let line = line.strip_suffix('\n').map_or_else(|| format!("{line} (no line end)"), String::from);
             format!("{}{}", if skipped > 0 { "..." } else { "" }, line.chars().skip(skipped).collect::<String>())

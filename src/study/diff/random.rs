@@ -23,7 +23,9 @@ fn first_failure(panel: &Panel, seeds: Range<u64>) -> Option<(u64, io::Result<Di
         loop {
             let seed = waiting.lock().ok()?.next()?;
             show_progress(format_args!("program {} of {}", seed - seeds.start + 1, seeds.end - seeds.start));
-            if let Some(failure) = fs::write(&file, random_program(seed)).and_then(|()| panel.compare_program(&file, true)).transpose() {
+            if let Some(failure) =
+                fs::write(&file, random_program(seed)).and_then(|()| panel.compare_program(&file, true)).transpose()
+            {
                 *waiting.lock().ok()? = 0..0;
                 return Some((seed, failure));
             }
@@ -49,7 +51,7 @@ fn smallest_case<'a>(panel: &'a Panel, seed: u64, mut difference: Difference<'a>
             Aspect::Bytecode => panel.compare_bytecode(&file),
             _ => panel.compare(&panel.sides[first..first + 2], &[file.as_os_str()], true),
         };
-        let same_fault = outcome.ok().flatten().filter(|found| found.aspect == difference.aspect);
+        let same_fault = outcome.ok().flatten().filter(|found| found.is_like(&difference));
         same_fault.map(|found| difference = found).is_some()
     });
     (program, difference)

@@ -77,6 +77,13 @@ unsafe fn init_module_attrs(globals: *mut PyObject, spec: *mut PyObject) -> PyRe
     Ok(())
 }
 
+/// The two modules that start-up makes get their specs afterwards.
+pub(super) unsafe fn describe_core_modules() -> PyResult<()> {
+    [id!("sys"), id!("builtins")].into_iter().try_for_each(|name| {
+        init_module_attrs(PyModule_GetDict(*loaded_module(name)?).check()?, *Found::BuiltIn.spec(name, empty_str())?)
+    })
+}
+
 unsafe fn load(name: *mut PyObject, found: &Found, lineage: &Lineage) -> PyResult {
     let spec = found.spec(name, *lineage.parent_name)?;
     let code = found.code(name)?;
@@ -103,7 +110,9 @@ unsafe fn try_import(name: *mut PyObject) -> PyResult<Option<Owned>> {
     match PyImport_GetModule(name).found()?.map(|module| Owned::steal(module)) {
         Some(module) if *module == Py_None() => {
             let message = text!("import of {} halted; None in sys.modules", Chars(name))?;
-            return PyErr_SetImportErrorSubclass(PyExc_ModuleNotFoundError, *message, name, null_mut()).owned().map(Some);
+            return PyErr_SetImportErrorSubclass(PyExc_ModuleNotFoundError, *message, name, null_mut())
+                .owned()
+                .map(Some);
         }
         Some(module) => return Ok(Some(module)),
         None => {}
@@ -121,11 +130,19 @@ pub(super) unsafe fn find_and_load(name: *mut PyObject) -> PyResult {
 }
 
 /// `from package import names`. A name that is no submodule is left for the statement to report.
-pub(super) unsafe fn import_submodules(package: *mut PyObject, names: *mut PyObject, expand_star: bool) -> PyResult<()> {
+pub(super) unsafe fn import_submodules(
+    package: *mut PyObject,
+    names: *mut PyObject,
+    expand_star: bool,
+) -> PyResult<()> {
     for name in iterate(names)? {
         let name = name?;
         if !PyUnicode_Check(*name) {
-            let place = if expand_star { text!("``from list''") } else { text!("{}.__all__", Str(*getattr(package, id!("__name__"))?)) };
+            let place = if expand_star {
+                text!("``from list''")
+            } else {
+                text!("{}.__all__", Str(*getattr(package, id!("__name__"))?))
+            };
             return raise!(PyExc_TypeError, "Item in {} must be str, not {}", Chars(*place?), type_name(*name));
         }
         if ascii_str(*name) == Some("*") {
