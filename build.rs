@@ -29,6 +29,7 @@ fn main() {
     println!("cargo::rustc-link-arg=-Wl,-soname,libpython3.7m.so.1.0");
 
     build_fixture("layout");
+    build_benchmark_loops();
     describe_build();
 }
 
@@ -39,6 +40,15 @@ fn build_fixture(name: &str) {
     let mut compiler = cc::Build::new().get_compiler().to_command();
     let status = compiler.args(["-shared", &format!("cref/{name}.c"), "-o", &library]).status();
     assert!(status.is_ok_and(|status| status.success()), "cannot build cref/{name}.c");
+}
+
+/// Builds the extension module that `study bench` carries, optimised whatever the profile.
+fn build_benchmark_loops() {
+    println!("cargo::rerun-if-changed=benches/loops.c");
+    let library = format!("{}/loops.so", env::var("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
+    let status = compiler.args(["-shared", "-s", "-pthread", "benches/loops.c", "-o", &library]).status();
+    assert!(status.is_ok_and(|status| status.success()), "cannot build benches/loops.c");
 }
 
 fn output_of(command: &mut Command) -> Option<String> {

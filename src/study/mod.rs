@@ -1,5 +1,6 @@
 //! `ferropy study`: tools that show the runtime at work. They read it, and it knows nothing of them.
 
+pub mod bench;
 pub mod compile;
 pub mod graph;
 pub mod layout;
@@ -30,6 +31,7 @@ const VERBS: &[Verb] = &[
     source::VERB,
     diff::VERB,
     compile::VERB,
+    bench::VERB,
 ];
 
 /// Why a verb could not finish.

@@ -9,6 +9,7 @@ mod imports;
 mod layout;
 mod programs;
 mod robustness;
+mod study_bench;
 mod terminal;
 
 use common::*;
