@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--tier", choices=["reference", "eager"], help="use only this tier")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth program")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     check, ferropy = CHECKS[options.check], options.ferropy.resolve()
 
     if subprocess.run([ferropy, "-c", "import sys; sys.gettotalrefcount"], capture_output=True, check=False).returncode:

@@ -128,7 +128,7 @@ unsafe fn locale_textdomain(_: *mut PyObject, domain: StringOrNull) -> Message {
 
 unsafe fn locale_bindtextdomain(_: *mut PyObject, domain: &CStr, directory: *mut PyObject) -> Message {
     if domain.is_empty() {
-        return raise!(PyExc_ValueError, "domain must be a non-empty string");
+        return raise!(LOCALE_ERROR, "domain must be a non-empty string");
     }
     let directory = (directory != Py_None()).then(|| FsBytes::new(directory)).transpose()?;
     decoded(bindtextdomain(domain.as_ptr(), directory.as_ref().map_or(null(), |name| name.as_ptr())).or_errno()?)

@@ -54,6 +54,9 @@ impl<const ALLOW_FD: bool> Path<ALLOW_FD> {
         };
         let name = encoded.as_ref().map_or_else(|| ascii_str(*text).unwrap_or("").as_bytes(), |name| bytes_slice(**name));
         if name.contains(&0) {
+            if PyUnicode_Check(*text) {
+                return raise!(PyExc_ValueError, "embedded null byte");
+            }
             let (function, parameter) = (site.signature.bare_name(), site.signature.parameter_name(site.index));
             return raise!(PyExc_ValueError, "{function}: embedded null character in {parameter}");
         }
@@ -230,10 +233,11 @@ unsafe fn identifier(argument: *mut PyObject, what: &str) -> PyResult<u32> {
     let Ok(integer) = PyNumber_Index(argument).owned() else {
         return raise!(PyExc_TypeError, "{what} should be integer, not {:.200}", type_name(argument));
     };
-    if long_value(*integer) == Some(u32::MAX) {
-        return raise!(PyExc_OverflowError, "{what} is less than minimum");
+    match bounded(integer, what, -1..=i64::MAX)? {
+        -1 => Ok(u32::MAX),
+        // CPython words it so, since the value has wrapped around.
+        id => id.try_into().or_else(|_| raise!(PyExc_OverflowError, "{what} is less than minimum")),
     }
-    Ok(bounded(integer, what, -1..=u32::MAX.into())? as u32)
 }
 
 macro_rules! identifier_conversions {

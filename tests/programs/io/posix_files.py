@@ -49,7 +49,7 @@ master, slave = openpty()
 run("sendfile(writing, fd, 1, 3), read(reading, 9)", "isatty(slave), ttyname(slave)[:9], ctermid()", "get_terminal_size(slave)")
 
 run("stat('none')", "stat(Named(b'none'))", "stat(Named(1))", "stat(None)", "stat('a\\0')", "stat(2 ** 40)", "lstat(0)",
-    "stat(0, dir_fd=0)", "stat(0, follow_symlinks=False)", "stat('.', dir_fd='x')", "listdir(1.5)", "rename('none', 'other')",
+    "stat(0, dir_fd=0)", "stat(fd, follow_symlinks=False)", "stat(b'a\\0')", "stat('.', dir_fd='x')", "listdir(1.5)", "rename('none', 'other')",
     "rename(1, 2)", "fspath(Named('x')), fspath(b'y')", "fspath(1)")
 
 mkdir("folder")
