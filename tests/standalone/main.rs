@@ -13,3 +13,5 @@ mod study_bench;
 mod terminal;
 
 use common::*;
+mod source_files;
+mod study_compile;

@@ -10,7 +10,7 @@ RULES = {
     "atom": "$name¦$name¦$name¦$number¦$number¦$text¦None¦True¦False¦...¦__debug__¦()",
     "op": "+¦-¦*¦*¦/¦//¦%¦**¦<<¦>>¦&¦|¦^¦@",
     "cmp": "<¦==¦!=¦>=¦in¦not in¦is¦is not",
-    "field": "{$name}¦{$name!r}¦{$name:>{$name}}¦x{{¦{$name + $number:3}¦{$name[$number]!s}¦{ {$name} }¦\\N{DASH}¦\\t",
+    "field": "{$name}¦{$name!r}¦{$name:>{$name}}¦x{{¦{$name + $number:3}¦{$name[$number]!s}¦{ {$name} }¦\\N{EN DASH}¦\\t",
     "expr": "$atom¦$atom¦$atom¦$atom¦$operand $op $operand¦$operand $op $operand $op $operand¦-$operand¦~$operand"
     "¦not $operand¦$operand and $expr¦$operand or $operand and $operand¦$operand $cmp $operand¦$operand"
     "¦$operand $cmp $operand $cmp $operand¦$operand if $operand else $expr¦lambda $parameters: $expr¦$operand¦$operand",

@@ -1,0 +1,63 @@
+//! Source files as editors save them, and as scripts, modules and the subject of `study compile`.
+
+use super::*;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+const PROGRAM: &str = "def text():\n    if 1:\n        return '''é\nx'''\nprint(ascii(text()))\n";
+const PRINTED: &str = "'\\xe9\\nx'\n";
+
+fn variants() -> Vec<Vec<u8>> {
+    let latin1 = |text: String| text.chars().map(|character| character as u8).collect();
+    vec![
+        PROGRAM.into(),
+        format!("\u{feff}{PROGRAM}").into(),
+        format!("\u{feff}# coding: UTF_8-unix\r\n{}", PROGRAM.replace('\n', "\r\n")).into(),
+        PROGRAM.replace('\n', "\r").into(),
+        PROGRAM.replace("    ", "\t").into(),
+        PROGRAM.replace("print", "\x0c\n\x0cprint").into(),
+        PROGRAM.trim_end().into(),
+        format!("{PROGRAM}  # the end").into(),
+        latin1(format!("# -*- coding: latin-1 -*-\n{PROGRAM}")),
+        latin1(format!("#!/usr/bin/env python\n# vim: fileencoding=iso-8859-1\n{PROGRAM}")),
+    ]
+}
+
+#[test]
+fn every_way_of_saving_a_program_means_the_same() {
+    for source in variants() {
+        let sandbox = Sandbox::new();
+        sandbox.write("saved.py", source);
+        sandbox.run(&["saved.py"]).prints(PRINTED);
+        sandbox.run(&["-c", "import saved"]).prints(PRINTED);
+        sandbox.run(&["study", "compile", "--stage", "bytecode", "saved.py"]).mentions(0, "'é\\nx'");
+    }
+}
+
+#[test]
+fn a_path_may_hold_any_bytes() {
+    let sandbox = Sandbox::new();
+    for folder in [&b"two words"[..], "对象".as_bytes(), b"\xff\xfe"].map(OsStr::from_bytes) {
+        let path = sandbox.0.join(folder).join("saved.py");
+        fs::create_dir(sandbox.0.join(folder)).unwrap();
+        fs::write(&path, PROGRAM).unwrap();
+        sandbox.ferropy(&[]).arg(&path).outcome().prints(PRINTED);
+        sandbox.ferropy(&["-c", "import saved"]).env("PYTHONPATH", folder).outcome().prints(PRINTED);
+        sandbox.ferropy(&["study", "compile"]).arg(&path).outcome().mentions(0, "RETURN_VALUE");
+    }
+}
+
+#[test]
+fn a_script_that_cannot_be_read_says_why() {
+    let sandbox = Sandbox::new();
+    for (source, complaint) in [
+        (&b"\n'\xe9'\n"[..], "SyntaxError: Non-UTF-8 code starting with '\\xe9' in file bad.py on line 2"),
+        (b"\xff\xfea\0\n\0", "SyntaxError: Non-UTF-8 code starting with '\\xff' in file bad.py on line 1"),
+        (b"# coding: nonesuch\n", "SyntaxError: encoding problem: nonesuch"),
+        (b"\xef\xbb\xbf# coding: latin-1\n", "SyntaxError: encoding problem: iso-8859-1 with BOM"),
+        (b"if 1:\n\ta\n        b\n", "TabError: inconsistent use of tabs and spaces in indentation"),
+        (b"a = (1,\n", "File \"bad.py\", line 2\n"),
+    ] {
+        sandbox.write("bad.py", source).run(&["bad.py"]).fails(1, complaint);
+    }
+}
