@@ -260,7 +260,8 @@ impl<'a> Tokenizer<'a> {
         };
         if matches!(next, b'#' | b'\n') {
             // At the prompt, an empty line ends a compound statement, and a blank first line is an empty statement.
-            let counts = matches!(self.input, Input::Prompt(_)) && (self.line == 1 || width.columns == 0 && next == b'\n');
+            let counts =
+                matches!(self.input, Input::Prompt(_)) && (self.line == 1 || width.columns == 0 && next == b'\n');
             if !counts {
                 return Ok(true);
             }
@@ -372,7 +373,10 @@ impl<'a> Tokenizer<'a> {
             }
             self.digits(10)?;
         }
-        self.eat(|c| matches!(c, b'j' | b'J'));
+        if self.eat(|c| matches!(c, b'j' | b'J')) {
+            // Every number looks one character past itself, and so may see the end of input.
+            self.peek();
+        }
         Ok(Kind::Number)
     }
 
@@ -401,8 +405,11 @@ impl<'a> Tokenizer<'a> {
                 return Ok(Kind::String);
             }
         }
-        let message =
-            if triple { "EOF while scanning triple-quoted string literal" } else { "EOL while scanning string literal" };
+        let message = if triple {
+            "EOF while scanning triple-quoted string literal"
+        } else {
+            "EOL while scanning string literal"
+        };
         self.bad_line(ErrorClass::Syntax, message)
     }
 

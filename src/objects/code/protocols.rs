@@ -58,7 +58,9 @@ unsafe fn code_new(
 
 unsafe fn code_sizeof(code: *mut PyObject) -> usize {
     let extra = extra_slots(code).as_ref().map_or(0, |slots| size_of::<Py_ssize_t>() + size_of_val(&slots[..]));
-    size_of::<PyCodeObject>() + extra
+    let PyCodeObject { co_cell2arg, co_cellvars, .. } = *code.cast();
+    let mapped_cells = if co_cell2arg.is_null() { 0 } else { Py_SIZE(co_cellvars) as usize };
+    size_of::<PyCodeObject>() + mapped_cells * size_of::<Py_ssize_t>() + extra
 }
 
 unsafe fn code_repr(code: *mut PyCodeObject) -> PyResult {
@@ -103,7 +105,8 @@ unsafe fn identifying_fields(code: *mut PyCodeObject) -> ([c_int; 4], [*mut PyOb
 }
 
 unsafe fn codes_equal(left: *mut PyCodeObject, right: *mut PyCodeObject) -> PyResult<bool> {
-    let ((left_numbers, left_objects), (right_numbers, right_objects)) = (identifying_fields(left), identifying_fields(right));
+    let ((left_numbers, left_objects), (right_numbers, right_objects)) =
+        (identifying_fields(left), identifying_fields(right));
     if left_numbers != right_numbers || (*left).co_firstlineno != (*right).co_firstlineno {
         return Ok(false);
     }

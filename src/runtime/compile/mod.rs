@@ -47,18 +47,37 @@ fn parse_tokens(mut tokenizer: Tokenizer, mode: Mode, flags: c_int, host: &mut R
 
 /// Parses source that has no NUL.
 pub fn parse_source(source: &[u8], mode: Mode, flags: c_int, host: &mut RuntimeHost) -> Result<Mod> {
-    let text =
-        if flags & PyCF_IGNORE_COOKIE != 0 { translate_newlines(source, mode) } else { decode_bytes(source, mode, host)? };
+    let text = if flags & PyCF_IGNORE_COOKIE != 0 {
+        translate_newlines(source, mode)
+    } else {
+        decode_bytes(source, mode, host)?
+    };
     parse_tokens(Tokenizer::from_string(text), mode, flags, host)
 }
 
-/// Takes a tree the rest of the way, to a code object or with `PyCF_ONLY_AST` to `_ast` nodes. The features that it
-/// imports from `__future__` are added to `flags`.
-unsafe fn finish(tree: Result<Mod>, mut host: RuntimeHost, flags: *mut PyCompilerFlags, optimize: c_int) -> PyResult {
-    let tree = tree.map_err(|error| host.raise(error))?;
-    if flag_bits(flags) & PyCF_ONLY_AST != 0 {
-        return PyAST_mod2obj(&tree);
+/// Code that is about to run; `*` lends the code object. CPython keeps the tree until the run ends, so that each
+/// literal has one more reference meanwhile, which `sys.getrefcount` shows.
+pub struct CodeToRun {
+    code: Owned,
+    _literals: Option<Vec<Owned>>,
+}
+
+impl std::ops::Deref for CodeToRun {
+    type Target = *mut PyObject;
+
+    fn deref(&self) -> &*mut PyObject {
+        &self.code
     }
+}
+
+/// Takes a tree the rest of the way. The features that it imports from `__future__` are added to `flags`.
+unsafe fn generate(
+    tree: Mod,
+    mut host: RuntimeHost,
+    flags: *mut PyCompilerFlags,
+    optimize: c_int,
+    maker: &mut ObjectMaker,
+) -> PyResult {
     let mut options = Options {
         optimize: if optimize == -1 { Py_OptimizeFlag } else { optimize },
         features: CodeFlags::from_bits_retain(flag_bits(flags)),
@@ -68,7 +87,14 @@ unsafe fn finish(tree: Result<Mod>, mut host: RuntimeHost, flags: *mut PyCompile
     if let Some(flags) = flags.as_mut() {
         flags.cf_flags = options.features.bits();
     }
-    ObjectMaker::default().code(&code.map_err(|error| host.raise(error))?, host.filename)
+    maker.code(&code.map_err(|error| host.raise(error))?, host.filename)
+}
+
+unsafe fn generate_to_run(tree: Result<Mod>, host: RuntimeHost, flags: *mut PyCompilerFlags) -> PyResult<CodeToRun> {
+    let mut maker = ObjectMaker::default();
+    maker.literals = Some(Vec::new());
+    let code = generate(tree.map_err(|error| host.raise(error))?, host, flags, -1, &mut maker)?;
+    Ok(CodeToRun { code, _literals: maker.literals })
 }
 
 /// Compiles source as `compile()` does. It has no NUL; `flags` may be NULL, and `optimize` -1 for the default.
@@ -80,16 +106,31 @@ pub unsafe fn compile_source(
     optimize: c_int,
 ) -> PyResult {
     let mut host = RuntimeHost::new(filename);
-    finish(parse_source(source, mode_of(start), flag_bits(flags), &mut host), host, flags, optimize)
+    let tree = parse_source(source, mode_of(start), flag_bits(flags), &mut host).map_err(|error| host.raise(error))?;
+    if flag_bits(flags) & PyCF_ONLY_AST != 0 {
+        return PyAST_mod2obj(&tree);
+    }
+    generate(tree, host, flags, optimize, &mut ObjectMaker::default())
+}
+
+/// Compiles the source of `-c`, `exec` or `eval`.
+pub unsafe fn compile_string(source: &CStr, start: c_int, flags: *mut PyCompilerFlags) -> PyResult<CodeToRun> {
+    let mut host = RuntimeHost::new(id!("<string>"));
+    generate_to_run(parse_source(source.to_bytes(), mode_of(start), flag_bits(flags), &mut host), host, flags)
 }
 
 /// Compiles the contents of a file that is run directly, whose errors of encoding and at its end read differently.
-pub unsafe fn compile_script(source: &[u8], filename: *mut PyObject, start: c_int, flags: *mut PyCompilerFlags) -> PyResult {
+pub unsafe fn compile_script(
+    source: &[u8],
+    filename: *mut PyObject,
+    start: c_int,
+    flags: *mut PyCompilerFlags,
+) -> PyResult<CodeToRun> {
     let mut host = RuntimeHost::new(filename);
     let name = with_any_utf8(filename, |name| String::from_utf8_lossy(name).into_owned())?;
     let tree = decode_script(source, &name, &mut host)
         .and_then(|text| parse_tokens(Tokenizer::from_script(text), mode_of(start), flag_bits(flags), &mut host));
-    finish(tree, host, flags, -1)
+    generate_to_run(tree, host, flags)
 }
 
 /// Reads and compiles one statement at the prompt. `next_line` is told whether the statement has begun, and gives a
@@ -98,7 +139,7 @@ pub unsafe fn compile_interactive(
     next_line: &mut dyn FnMut(bool) -> PyResult<Option<Vec<u8>>>,
     filename: *mut PyObject,
     flags: *mut PyCompilerFlags,
-) -> PyResult<Option<Owned>> {
+) -> PyResult<Option<CodeToRun>> {
     let mut host = RuntimeHost::new(filename);
     let mut read_line = |continuation| {
         let line = next_line(continuation).map_err(|_| Error::Host)?;
@@ -106,7 +147,7 @@ pub unsafe fn compile_interactive(
     };
     match parse_tokens(Tokenizer::from_prompt(&mut read_line), Mode::Single, flag_bits(flags), &mut host) {
         Err(error) if error.is_end_of_input() => Ok(None),
-        tree => finish(tree, host, flags, -1).map(Some),
+        tree => generate_to_run(tree, host, flags).map(Some),
     }
 }
 
@@ -121,7 +162,13 @@ pub unsafe fn compile_ast_object(
     if flag_bits(flags) & PyCF_ONLY_AST != 0 {
         return Ok(Owned::new_ref(node));
     }
-    finish(Ok(PyAST_obj2mod(node, mode_of(start))?), RuntimeHost::new(filename), flags, optimize)
+    generate(
+        PyAST_obj2mod(node, mode_of(start))?,
+        RuntimeHost::new(filename),
+        flags,
+        optimize,
+        &mut ObjectMaker::default(),
+    )
 }
 
 #[unsafe(no_mangle)]
@@ -143,7 +190,9 @@ pub unsafe extern "C" fn Py_CompileStringExFlags(
     flags: *mut PyCompilerFlags,
     optimize: c_int,
 ) -> *mut PyObject {
-    c_result(|| Ok(Py_CompileStringObject(source, *PyUnicode_DecodeFSDefault(filename).owned()?, start, flags, optimize)))
+    c_result(|| {
+        Ok(Py_CompileStringObject(source, *PyUnicode_DecodeFSDefault(filename).owned()?, start, flags, optimize))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -157,7 +206,11 @@ pub unsafe extern "C" fn Py_CompileStringFlags(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn Py_CompileString(source: *const c_char, filename: *const c_char, start: c_int) -> *mut PyObject {
+pub unsafe extern "C" fn Py_CompileString(
+    source: *const c_char,
+    filename: *const c_char,
+    start: c_int,
+) -> *mut PyObject {
     Py_CompileStringFlags(source, filename, start, null_mut())
 }
 

@@ -37,7 +37,9 @@ pub unsafe fn constant_from_object(object: *mut PyObject) -> PyResult<Option<Con
             }
         },
         _ if PyFloat_CheckExact(object) => Constant::Float(PyFloat_AS_DOUBLE(object)),
-        _ if PyComplex_CheckExact(object) => Constant::Complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)),
+        _ if PyComplex_CheckExact(object) => {
+            Constant::Complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object))
+        }
         _ if PyUnicode_CheckExact(object) => Constant::Str(with_any_utf8(object, |text| Text::new(text))?),
         _ if PyBytes_CheckExact(object) => Constant::Bytes(Bytes::new(bytes_slice(object))),
         _ if PyTuple_CheckExact(object) || PyFrozenSet_CheckExact(object) => {
@@ -53,6 +55,8 @@ pub unsafe fn constant_from_object(object: *mut PyObject) -> PyResult<Option<Con
 #[derive(Default)]
 pub struct ObjectMaker {
     names: QuickMap<Name, Owned>,
+    /// Every constant that has been made, if the caller wants to hold them.
+    pub(super) literals: Option<Vec<Owned>>,
 }
 
 impl ObjectMaker {
@@ -75,6 +79,14 @@ impl ObjectMaker {
     }
 
     pub unsafe fn constant(&mut self, value: &Constant) -> PyResult {
+        let object = self.new_constant(value)?;
+        if let Some(literals) = &mut self.literals {
+            literals.push(object.clone());
+        }
+        Ok(object)
+    }
+
+    unsafe fn new_constant(&mut self, value: &Constant) -> PyResult {
         match value {
             Constant::None => Ok(Owned::none()),
             Constant::Ellipsis => Py_Ellipsis().into_py(),
@@ -87,7 +99,9 @@ impl ObjectMaker {
             Constant::Identifier(name) => self.name(name),
             Constant::Bytes(bytes) => new_bytes(bytes),
             Constant::Tuple(items) => self.tuple(items, |this, item| this.constant(item)),
-            Constant::FrozenSet(items) => PyFrozenSet_New(*self.tuple(items, |this, item| this.constant(item))?).owned(),
+            Constant::FrozenSet(items) => {
+                PyFrozenSet_New(*self.tuple(items, |this, item| this.constant(item))?).owned()
+            }
         }
     }
 

@@ -55,7 +55,9 @@ impl<'a> Reader<'a> {
     unsafe fn read_chunk(&mut self, length: usize) -> PyResult<&'a [u8]> {
         let chunk = **self.chunk.insert(PyByteArray_FromStringAndSize(null(), length as Py_ssize_t).owned()?);
         let count = match self.source {
-            MarshalSource::File(file) => libc::fread(PyByteArray_AS_STRING(chunk).cast(), 1, length, file) as Py_ssize_t,
+            MarshalSource::File(file) => {
+                libc::fread(PyByteArray_AS_STRING(chunk).cast(), 1, length, file) as Py_ssize_t
+            }
             MarshalSource::Stream(stream) => {
                 let count = call_method(stream, id!("readinto"), &[*PyMemoryView_FromObject(chunk).owned()?])?;
                 PyNumber_AsSsize_t(*count, PyExc_ValueError).or_raised()?
@@ -63,7 +65,10 @@ impl<'a> Reader<'a> {
             MarshalSource::Memory(_) => 0,
         };
         if count > length as Py_ssize_t {
-            return raise!(PyExc_ValueError, "read() returned too much data: {length} bytes requested, {count} returned");
+            return raise!(
+                PyExc_ValueError,
+                "read() returned too much data: {length} bytes requested, {count} returned"
+            );
         }
         if count != length as Py_ssize_t || count != Py_SIZE(chunk) {
             return raise!(PyExc_EOFError, "EOF read where not expected");
@@ -94,13 +99,10 @@ impl<'a> Reader<'a> {
         usize::try_from(self.r_long()?).or_else(|_| bad_data(&format!("{what} size out of range")))
     }
 
-    /// A number of items, each of which takes at least a byte.
+    /// A number of items. Each takes at least a byte, so one more than the bytes left is enough to reach the fault.
     unsafe fn r_count(&mut self, short: bool, what: &str) -> PyResult<Py_ssize_t> {
-        const HARMLESS: usize = 1 << 16;
-        match (self.r_size(short, what)?, &self.source) {
-            (count, MarshalSource::Memory(rest)) if count > rest.len().max(HARMLESS) => no_object(),
-            (count, _) => Ok(count as Py_ssize_t),
-        }
+        let count = self.r_size(short, what)?;
+        Ok(if let MarshalSource::Memory(rest) = self.source { count.min(rest.len() + 1) } else { count } as Py_ssize_t)
     }
 
     #[inline]

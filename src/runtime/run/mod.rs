@@ -149,7 +149,7 @@ pub unsafe extern "C" fn PyRun_StringFlags(
     flags: *mut PyCompilerFlags,
 ) -> *mut PyObject {
     c_result(|| {
-        let code = Py_CompileStringObject(source, id!("<string>"), start, flags, -1).owned()?;
+        let code = compile_string(CStr::from_ptr(source), start, flags)?;
         Ok(PyEval_EvalCode(*code, globals, locals))
     })
 }

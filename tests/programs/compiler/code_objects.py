@@ -40,3 +40,7 @@ word, phrase = changed(consts=("".join(["a_", "word"]), ("".join(["a ", "phrase"
 print(word is sys.intern("a_word"), phrase[0] is sys.intern("a phrase"))
 reference = _weakref.ref(changed(), lambda _: print("released"))
 print(reference(), type(sample)(changed(), {})(2, 3, d=0)())
+
+# While source is being run, its tree holds each literal too.
+COUNT = "sys.getrefcount(1000), sys.getrefcount('a b')"
+print(sys.getrefcount(1000), eval(COUNT), eval(compile(COUNT, "<source>", "eval")))

@@ -44,7 +44,7 @@ for group in TOKENS, GRAMMAR, TREE, SCOPES, CODE:
 
 attempt("a = " + "1" * 5000)
 attempt("a," * 256 + "*b = c")
-for source in "", "1 1", "1\n\n", "a = 1", "1\n 2":
+for source in "", "1 1", "1 1j", "1\n\n", "a = 1", "1\n 2":
     attempt(source, "eval")
 for source in "", "a\nb", "a\n# done", "if a: b", "if a: b\n", "if a:\n b":
     attempt(source, "single")
