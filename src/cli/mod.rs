@@ -104,6 +104,11 @@ unsafe fn run_program(program: &Program, flags: &mut PyCompilerFlags) -> PyResul
     })
 }
 
+/// Runs a script in the started runtime exactly as `ferropy FILE` does.
+pub(crate) unsafe fn run_file(path: OsString) -> PyResult<c_int> {
+    run_program(&Program::Script { path, skip_first_line: false }, &mut { PyCompilerFlags::ZEROED })
+}
+
 unsafe fn print_banner() {
     write_c_stderr(format_args!("Python {} on {}\n", CText(Py_GetVersion()), CText(Py_GetPlatform())));
     if !has_standard_library() {

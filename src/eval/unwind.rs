@@ -112,6 +112,10 @@ pub(super) unsafe extern "C" fn unwind(frame: *mut PyFrameObject, sp: *mut *mut 
         if !error_occurred() {
             set_error(PyExc_SystemError, format_args!("error return without exception set"));
         }
+        note!(
+            "{} is raised here, so unwind the block stack",
+            CText((*(*PyThreadState_GET()).curexc_type.cast::<PyTypeObject>()).tp_name)
+        );
         PyTraceBack_Here(frame);
         call_exc_trace(frame);
     }

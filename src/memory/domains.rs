@@ -57,7 +57,8 @@ fn same_allocator(left: &PyMemAllocatorEx, right: &PyMemAllocatorEx) -> bool {
 
 /// Called when an allocator or the probe's observer changes.
 pub(crate) unsafe fn choose_allocation_route() {
-    POOLS_ARE_DIRECT = ALLOCATORS[1..].iter().all(|it| same_allocator(it, &BUILT_IN[1])) && !crate::probe::is_observed();
+    POOLS_ARE_DIRECT =
+        ALLOCATORS[1..].iter().all(|it| same_allocator(it, &BUILT_IN[1])) && !crate::probe::is_observed();
 }
 
 /// Counts down to the allocation that `sys._fail_allocation` chose; negative if there is none.
@@ -91,16 +92,22 @@ unsafe fn reallocate_in(domain: PyMemAllocatorDomain, block: *mut c_void, size: 
     if is_refused(size) {
         return null_mut();
     }
+    report_free(domain, block);
     reported(domain, allocator.realloc.unwrap_unchecked()(allocator.ctx, block, size), size)
 }
 
 #[inline(never)]
 unsafe fn free_in(domain: PyMemAllocatorDomain, address: *mut c_void) {
     let allocator = &ALLOCATORS[domain as usize];
+    report_free(domain, address);
+    allocator.free.unwrap_unchecked()(allocator.ctx, address);
+}
+
+#[inline(always)]
+unsafe fn report_free(domain: PyMemAllocatorDomain, address: *mut c_void) {
     if domain != PYMEM_DOMAIN_RAW && !address.is_null() {
         event!(Free { address });
     }
-    allocator.free.unwrap_unchecked()(allocator.ctx, address);
 }
 
 /// The raw domain is used without the GIL, so it cannot report.
@@ -192,7 +199,8 @@ pub unsafe extern "C" fn _PyMem_GetAllocatorsName() -> *const c_char {
         [Some(raw), Some(mem), Some(object)] => ([raw, mem, object], [c"malloc_debug", c"pymalloc_debug"]),
         _ => (ALLOCATORS, [c"malloc", c"pymalloc"]),
     };
-    let is_set = |small| allocators.iter().zip([&BUILT_IN[0], small, small]).all(|(it, known)| same_allocator(it, known));
+    let is_set =
+        |small| allocators.iter().zip([&BUILT_IN[0], small, small]).all(|(it, known)| same_allocator(it, known));
     BUILT_IN.iter().position(is_set).map_or(null(), |index| names[index].as_ptr())
 }
 

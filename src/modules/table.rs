@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::python::*;
+use crate::study::module::PyInit_ferropy;
 
 macro_rules! inittab {
     ($($name:literal $(=> $init:ident)?),* $(,)?) => {
@@ -33,6 +34,7 @@ pub const BUILT_IN_MODULES: *mut _inittab = inittab![
     "builtins",
     "errno" => PyInit_errno,
     "faulthandler" => PyInit_faulthandler,
+    "ferropy" => PyInit_ferropy,
     "gc" => PyInit_gc,
     "itertools" => PyInit_itertools,
     "marshal" => PyInit_marshal,

@@ -2,9 +2,11 @@
 
 pub mod bench;
 pub mod compile;
+pub mod explain;
 pub mod graph;
 pub mod layout;
 pub mod diff;
+pub mod module;
 pub mod output;
 pub mod source;
 pub mod subject;
@@ -30,6 +32,7 @@ const VERBS: &[Verb] = &[
     graph::VERB,
     source::VERB,
     diff::VERB,
+    explain::VERB,
     compile::VERB,
     bench::VERB,
 ];

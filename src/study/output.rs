@@ -49,6 +49,10 @@ impl Output {
         Output { columns: DEFAULT_COLUMNS, ..Output::default() }
     }
 
+    pub fn to_file(file: File) -> Self {
+        Output { file: Some(file), ..Output::in_memory() }
+    }
+
     /// Obeys `-o` and `--color`. If a format for machines takes standard output, what Python prints goes to standard error.
     pub(super) fn for_command(matches: &ArgMatches) -> Outcome<Self> {
         // SAFETY: plain system calls. A closed pipe is then an error to report, as it is once Python has started.

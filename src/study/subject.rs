@@ -108,8 +108,12 @@ impl Subject {
 
 /// Starts the runtime with this as `sys.argv[0]`, unless it is running.
 pub unsafe fn start_runtime(program: OsString) {
+    start_runtime_with(vec![program]);
+}
+
+pub unsafe fn start_runtime_with(argv: Vec<OsString>) {
     if Py_IsInitialized() == 0 {
-        CONFIG.argv = vec![program];
+        CONFIG.argv = argv;
         initialize_runtime(LocalePolicy::PreferUtf8).unwrap_or_else(|error| error.exit());
     }
 }

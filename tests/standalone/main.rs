@@ -5,6 +5,7 @@ mod common;
 
 mod command;
 mod diff;
+mod explain;
 mod imports;
 mod layout;
 mod programs;

@@ -4,6 +4,7 @@
 mod common;
 
 mod diff;
+mod explain;
 mod layout;
 mod library;
 mod programs;

@@ -4,7 +4,7 @@ mod checkout;
 mod index;
 
 pub use checkout::Checkout;
-pub use index::{CPlace, Excerpt, Located, locate, ours_at, slot_function};
+pub use index::{CPlace, Excerpt, Located, cpython_entries, locate, ours_at, slot_function};
 
 use std::path::PathBuf;
 
