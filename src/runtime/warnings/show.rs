@@ -32,8 +32,9 @@ unsafe fn show_warning(warning: Warning, text: *mut PyObject) -> PyResult<()> {
     let write = |line: PyResult| PyFile_WriteObject(*line?, *stderr, Py_PRINT_RAW).status();
     let category = getattr(warning.category, id!("__name__"))?;
     write(text!("{}:{}: {}: {}\n", Str(warning.filename), warning.lineno, Str(*category), Str(text)))?;
+    // CPython 3.7 shows a line from the file here, but never one that a loader gave.
     if warning.source_line.is_null() {
-        return _Py_DisplaySourceLine(*stderr, warning.filename, warning.lineno, 2).status();
+        _Py_DisplaySourceLine(*stderr, warning.filename, warning.lineno, 2).check()?;
     }
-    write(text!("{}\n", Str(*call_method(warning.source_line, id!("lstrip"), &[id!(" \t\x0c")])?)))
+    Ok(())
 }
