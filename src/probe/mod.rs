@@ -33,7 +33,11 @@ pub enum Event<'a> {
         result: Seen,
     },
     /// A decision, in plain words.
-    Note(fmt::Arguments<'a>),
+    Note {
+        words: fmt::Arguments<'a>,
+        file: &'static str,
+        line: u32,
+    },
     /// The instruction at `f_lasti` is about to run.
     Opcode {
         frame: *mut PyFrameObject,
@@ -163,7 +167,7 @@ macro_rules! event {
 
 /// Reports a decision in plain words. The arguments must not run Python code.
 macro_rules! note {
-    ($($format:tt)*) => { event!(Note(format_args!($($format)*))) };
+    ($($format:tt)*) => { event!(Note { words: format_args!($($format)*), file: file!(), line: line!() }) };
 }
 
 pub trait Observed {

@@ -81,6 +81,10 @@ unsafe fn describe_value(object: *mut PyObject, nesting: usize) -> Option<String
     } else if PyList_CheckExact(object) {
         listed(["[", "]"], Py_SIZE(object), nesting, list_items(object).iter().map(inner))
     } else if PyDict_CheckExact(object) && !(*object.cast::<PyDictObject>()).ma_keys.is_null() {
+        let is_name = |&(key, name): &(_, _)| name_text(key) == "__name__" && PyUnicode_Check(name);
+        if let Some((_, name)) = dict_pairs(object).next().filter(is_name) {
+            return Some(format!("<dict of {}>", name_text(name)));
+        }
         let pairs = dict_pairs(object).map(|(key, value)| format!("{}: {}", inner(&key), inner(&value)));
         listed(["{", "}"], PyDict_GET_SIZE(object), nesting, pairs)
     } else {

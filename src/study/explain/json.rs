@@ -79,7 +79,9 @@ pub unsafe fn event_json(record: &Record, position: Position) -> Json {
         Record::Leave { function, result, error } => {
             json!({"event": "leave", "function": function, "result": value_json(result), "raises": error})
         }
-        Record::Note(text) => json!({"event": "note", "text": text}),
+        Record::Note { words, origin } => {
+            json!({"event": "note", "text": words, "ferropy": origin.map(|(file, line)| json!({"file": file, "line": line}))})
+        }
         Record::Count(change) => {
             let address = address_json(change.sighting.object as usize);
             json!({"event": "refcount", "repr": change.sighting.text, "address": address, "from": change.from, "to": change.to})

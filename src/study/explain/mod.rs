@@ -105,6 +105,10 @@ unsafe fn run(matches: &ArgMatches, output: &mut Output) -> Outcome {
     if matches.get_flag("quick") {
         return quick::run_and_describe(&subject, format, output);
     }
+    if !subject.is_file {
+        // Start-up leaves the youngest generation nearly full, and its collection would land in the statement.
+        crate::memory::gc::collect_with_callback(0);
+    }
     subject.start()?;
     let mut sources = Sources::default();
     sources.add(SETUP_NAME, subject.setup.as_bytes());

@@ -4,6 +4,7 @@
 const run = JSON.parse(document.getElementById("run").textContent);
 const steps = run.steps;
 const byId = (id) => document.getElementById(id);
+const MAX_NOTES = 5;
 let position = 0;
 
 function element(tag, className, ...children) {
@@ -18,14 +19,23 @@ const field = (name, ...value) => row(false, span("label", name), ...value);
 const caption = (text) => element("div", "caption", text);
 
 // Gives each step its `scope`: the innermost open opcode or function, which links to the one around it.
+// A step that mentions no objects takes those of its scope, with their latest counts.
 function linkScopes() {
   const open = new Map();
-  for (const step of steps) {
+  const counts = new Map();
+  for (const [index, step] of steps.entries()) {
     let scope = open.get(step.thread);
     const closesAt = step.event === "leave" ? step.depth + 1 : step.depth;
     while (scope && scope.step.depth >= closesAt) scope = scope.outer;
     if (step.event === "enter" || step.event === "opcode") scope = { step, outer: scope };
-    step.scope = scope;
+    Object.assign(step, { index, scope, notes: [] });
+    if (step.words) scope?.step.notes.push(step);
+    step.objects = [...new Set(step.objects)].map((number) => run.objects[number]);
+    for (const change of step.changes) counts.set(change.address, change.to);
+    for (const object of step.objects) counts.set(object.address, object.refcount);
+    if (!step.objects.length) {
+      step.objects = (scope?.step.objects ?? []).map((object) => ({ ...object, refcount: counts.get(object.address) }));
+    }
     open.set(step.thread, scope);
   }
 }
@@ -84,11 +94,10 @@ function showFrame(step) {
   ]);
 }
 
-function showObjects(step, scopes) {
-  const mentioned = step.objects.length ? step.objects : scopes.at(-1)?.objects ?? [];
+function showObjects(step) {
   const changes = step.changes.map((change) =>
     row(true, span("note", `${change.from} → ${change.to}`), span("value", change.repr)));
-  const cards = [...new Set(mentioned)].map((index) => run.objects[index]).map((object) =>
+  const cards = step.objects.map((object) =>
     element("div", "card",
       row(false, span("name", object.struct), span("value", object.repr)),
       field("ob_refcnt", String(object.refcount)),
@@ -103,26 +112,32 @@ function highlighted(line) {
   return line.split(TOKENS).map((part, index) => (index % 2 ? span(classOf(part), part) : part));
 }
 
-// The line of the `note!` that said these words, if its fixed parts can be told.
-function noteLine(lines, words) {
-  const says = (line) => [...line.matchAll(/"([^"]{8,})"/g)].some(([, text]) =>
-    text.split(/\{[^}]*\}/).every((part) => words.includes(part)));
-  return words ? lines.findIndex(says) : -1;
+function excerptRows(excerpt, current) {
+  return (excerpt?.text.split("
+") ?? []).map((line, index) =>
+    row(excerpt.first_line + index === current, span("number", excerpt.first_line + index), ...highlighted(line)));
 }
 
-function excerptRows(excerpt, words) {
-  const lines = excerpt?.text.split("\n") ?? [];
-  const current = noteLine(lines, words);
-  return lines.map((line, index) => row(index === current, span("number", excerpt.first_line + index), ...highlighted(line)));
-}
-
+// A note shows the very line that took the decision, which may be in a helper of the current function.
 function showSource(step, scope) {
-  const { rust, c, link } = run.sources[scope?.function ?? scope?.opcode] ?? {};
+  const { rust: whole, c, link } = run.sources[scope?.function ?? scope?.opcode] ?? {};
+  const decision = step.event === "note" && run.sources[`${step.ferropy?.file}:${step.ferropy?.line}`];
+  const rust = decision || whole;
   const anchor = link && Object.assign(element("a", "", link.text), { href: link.url, target: "_blank", rel: "noopener" });
   byId("c").hidden = !c;
   if (c) fill("c", [anchor], excerptRows(c));
   const place = rust ? `${rust.file}:${rust.line}` : "";
-  fill("rust", anchor && !c ? [place, " · in CPython: ", anchor] : place, excerptRows(rust, step.event === "note" && step.words));
+  fill("rust", anchor && !c ? [place, " · in CPython: ", anchor] : place, excerptRows(rust, decision?.line));
+}
+
+function showCalls(step, scopes) {
+  const rows = scopes.flatMap((scope, index) => [
+    row(index === scopes.length - 1, span("number", index),
+      ...(scope.function ? [span("name", scope.function)] : instructionParts(scope))),
+    ...scope.notes.filter((note) => note.index <= position).slice(-MAX_NOTES).map((note) =>
+      row(false, span("number"), span("note", note.words))),
+  ]);
+  fill("calls", step.thread > 1 ? `thread ${step.thread}` : "", rows);
 }
 
 function go(target) {
@@ -135,10 +150,8 @@ function go(target) {
   byId("next").disabled = byId("next-opcode").disabled = position === steps.length - 1;
   byId("now").replaceChildren(...describe(step));
   showFrame(scopes.findLast((scope) => scope.event === "opcode"));
-  fill("calls", step.thread > 1 ? `thread ${step.thread}` : "", scopes.map((scope, index) =>
-    row(index === scopes.length - 1, span("number", index),
-      ...(scope.function ? [span("name", scope.function)] : instructionParts(scope)))));
-  showObjects(step, scopes);
+  showCalls(step, scopes);
+  showObjects(step);
   showSource(step, scopes.at(-1));
 }
 

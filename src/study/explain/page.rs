@@ -10,7 +10,7 @@ use super::json::{event_json, instruction_json, merged, sighting_json};
 use super::record::{Position, Record, Sighting, View};
 use crate::python::*;
 use crate::study::output::{Output, escape_markup, printable};
-use crate::study::source::{Checkout, Excerpt, Located};
+use crate::study::source::{Checkout, Excerpt, Located, ours_at};
 use crate::study::summary::{name_text, summary};
 
 /// A browser has to load the whole page, so a longer run is cut off.
@@ -60,7 +60,7 @@ unsafe fn code_json(code: *mut PyCodeObject) -> Json {
 
 impl PageView {
     pub fn new(title: &str, checkout: Option<Checkout>) -> Self {
-        PageView { title: printable(title), checkout, ..PageView::default() }
+        PageView { title: printable(&title.trim().replace('\n', " ↵ ")), checkout, ..PageView::default() }
     }
 
     fn add_source(&mut self, name: &str, place: &Located) {
@@ -103,8 +103,13 @@ impl View for PageView {
                 step["frame"] = self.frame_json(*frame);
             }
             Record::Enter { function, place, .. } => self.add_source(function, place),
-            _ => step["words"] = json!(record.words()),
+            Record::Note { origin: Some((file, line)), .. } => {
+                let excerpt = || json!(ours_at(file, *line as usize).as_ref().map(excerpt_json));
+                self.sources.entry(format!("{file}:{line}")).or_insert_with(excerpt);
+            }
+            _ => {}
         }
+        step["words"] = json!(record.words());
         let objects =
             record.sightings().into_iter().filter(|sighting| !sighting.object.is_null()).take(MAX_OBJECTS_PER_STEP);
         step["objects"] = objects.map(|sighting| self.add_object(sighting)).collect();

@@ -124,7 +124,11 @@ pub enum Record {
         result: Value,
         error: Option<String>,
     },
-    Note(String),
+    /// `origin` is our file and line that took the decision.
+    Note {
+        words: String,
+        origin: Option<(&'static str, u32)>,
+    },
     Count(CountChange),
     Allocate {
         address: usize,
@@ -159,7 +163,7 @@ impl Record {
     /// The plain words for the records that are only that.
     pub fn words(&self) -> Option<String> {
         Some(match self {
-            Record::Note(words) => words.clone(),
+            Record::Note { words, .. } => words.clone(),
             Record::Allocate { size, .. } => format!("allocate {size} bytes"),
             Record::Free { .. } => "free a block".into(),
             Record::FreeList { list, taken: true, .. } => format!("{list} free list: hit"),

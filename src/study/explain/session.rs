@@ -239,7 +239,10 @@ impl Session {
             Event::Opcode { frame, stack_top, opcode, argument } => self.opcode(frame, stack_top, opcode, argument),
             Event::Enter { site, arguments } => self.enter(site, arguments),
             Event::Leave { site, result } => self.leave(site, result),
-            Event::Note(words) => self.emit_if(Kind::Notes, || Record::Note(printable(&words.to_string()))),
+            Event::Note { words, file, line } => self.emit_if(Kind::Notes, || Record::Note {
+                words: printable(&words.to_string()),
+                origin: Some((file, line)),
+            }),
             Event::Allocate { address, size } => {
                 self.emit_if(Kind::Memory, || Record::Allocate { address: address as usize, size })
             }
@@ -305,7 +308,10 @@ impl Session {
         let Context { opcode_depth, line: announced, .. } = self.thread().context;
         let in_library = self.is_library(&file);
         if in_library && !self.filter.library && !self.thread().context.in_library {
-            self.emit_if(Kind::Notes, || Record::Note(format!("{name} is library code; --library follows it")));
+            self.emit_if(Kind::Notes, || Record::Note {
+                words: format!("{name} is library code; --library follows it"),
+                origin: None,
+            });
         }
         self.thread().context = Context {
             opcode_depth,

@@ -35,7 +35,7 @@ pub struct TextView {
 pub fn instruction_text(instruction: &Instruction) -> (String, String) {
     let argument = instruction.argument.map(|argument| format!(" {argument}")).unwrap_or_default();
     let meaning = if instruction.meaning.is_empty() { String::new() } else { format!(" ({})", instruction.meaning) };
-    (format!("{} {}", instruction.offset, instruction.name), argument + &meaning)
+    (format!("{:>2} {}", instruction.offset, instruction.name), argument + &meaning)
 }
 
 /// CPython's file and line, then ours.
@@ -136,6 +136,7 @@ impl View for TextView {
     unsafe fn show(&mut self, record: &Record, Position { depth, .. }: Position, output: &mut Output) {
         match record {
             Record::Line { code, file, line, text } => {
+                self.counts_depth = self.counts_depth.max(depth);
                 self.flush_with_counts(output);
                 let heading = format!("{}:{line} in {code}", file.rsplit('/').next().unwrap_or_default());
                 let details = if text.is_empty() { String::new() } else { format!("   {}", text.trim()) };
