@@ -161,6 +161,10 @@ unsafe fn print_exception_chain(report: Report, newest: *mut PyObject) {
     let chain: Vec<_> = links.take_while(|(exception, _)| seen.insert(**exception)).collect();
     for (exception, link) in chain.into_iter().rev() {
         if print_exception(report, *exception).is_err() {
+            // With no memory left to write through Python, the class at least can be told.
+            if PyErr_ExceptionMatches(PyExc_MemoryError) != 0 {
+                write_c_stderr(format_args!("{}\n", type_name(*exception)));
+            }
             PyErr_Clear();
         }
         if report.write(format!("\n{link}")).is_err() {

@@ -15,7 +15,8 @@ unsafe fn SyntaxError_init(error: *mut PySyntaxErrorObject, args: &[*mut PyObjec
     set_field(&raw mut (*error).lineno, line);
     set_field(&raw mut (*error).offset, offset);
     set_field(&raw mut (*error).text, text);
-    if PyUnicode_Check(text)
+    if Py_TYPE(error) == PyExc_SyntaxError.cast()
+        && PyUnicode_Check(text)
         && let Some(advice) = missing_parentheses_advice(text)?
     {
         set_field(&raw mut (*error).msg, *advice);

@@ -10,7 +10,8 @@ use super::*;
 /// The rows of the table that share a slot with `row`.
 unsafe fn rows_of_slot(row: usize) -> Range<usize> {
     let is_other_slot = |&other: &usize| slotdefs()[other].offset != slotdefs()[row].offset;
-    (0..row).rfind(is_other_slot).map_or(0, |before| before + 1)..(row..SLOTDEF_COUNT).find(is_other_slot).unwrap_or(SLOTDEF_COUNT)
+    (0..row).rfind(is_other_slot).map_or(0, |before| before + 1)
+        ..(row..SLOTDEF_COUNT).find(is_other_slot).unwrap_or(SLOTDEF_COUNT)
 }
 
 /// Whether, of the two slots that a name can stand for, the type uses only the other. `list.__add__` is
@@ -41,11 +42,16 @@ unsafe fn update_one_slot(ty: *mut PyTypeObject, rows: Range<usize>) {
             if slot == (&raw mut (*ty).tp_iternext).cast() {
                 specific = _PyObject_NextNotImplemented as *mut c_void;
             }
-        } else if Py_TYPE(descr) == &raw mut PyWrapperDescr_Type && (*(*wrapper).d_base).name_strobj == slotdef.name_strobj {
+        } else if Py_TYPE(descr) == &raw mut PyWrapperDescr_Type
+            && (*(*wrapper).d_base).name_strobj == slotdef.name_strobj
+        {
             if !only_namesake_is_filled(ty, row) {
                 generic = slotdef.function;
             }
-            if (*(*wrapper).d_base).wrapper == slotdef.wrapper && PyType_IsSubtype(ty, (*wrapper).d_common.d_type) != 0 {
+            // `nb_add` may get its instance on either side and `sq_concat` only on the left, so they cannot trade places.
+            let is_interchangeable = (*(*wrapper).d_base).wrapper == slotdef.wrapper
+                && ((*(*wrapper).d_base).offset == slotdef.offset || slotdef.name_strobj != id!("__add__"));
+            if is_interchangeable && PyType_IsSubtype(ty, (*wrapper).d_common.d_type) != 0 {
                 needs_generic |= !specific.is_null() && specific != (*wrapper).d_wrapped;
                 specific = (*wrapper).d_wrapped;
             }
@@ -79,7 +85,9 @@ unsafe fn update_subclasses(
     let mut waiting = vec![Owned::new_ref(ty)];
     while let Some(class) = waiting.pop() {
         update(class.cast());
-        waiting.extend(type___subclasses___impl(class.cast()).into_iter().filter(|subclass| !is_shielded(subclass.cast())));
+        waiting.extend(
+            type___subclasses___impl(class.cast()).into_iter().filter(|subclass| !is_shielded(subclass.cast())),
+        );
     }
 }
 

@@ -48,6 +48,7 @@ BlockingIOError(11, "a", 5).characters_written
 OSError().characters_written
 [str(SyntaxError("m", place)) for place in (("a/b.py", 3, 1, "x"), (None, 3, 1, "x"), ("b.py", None, 1, "x"))]
 SyntaxError("m", (1, 2))
+IndentationError("m", ("f", 1, 1, "print 1")).msg
 [SyntaxError("m", ("f", 1, 1, text)).msg for text in ("print 1,", "if x: print a; b", " exec 'a'", "print (1) 2")]
 [str(UnicodeEncodeError("ascii", "a\xe9\u20ac\U0001f600", start, end, "no")) for start, end in ((1, 2), (2, 3), (3, 4), (0, 2))]
 str(UnicodeDecodeError("utf-8", bytearray(b"\xff"), 0, 1, "bad")), str(UnicodeTranslateError("ab", 0, 2, "bad"))

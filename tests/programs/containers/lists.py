@@ -8,6 +8,7 @@ x[5]
 x["a"]
 x[5] = 1
 x + ()
+(3,) + type("Derived", (list,), {})([1, 2])
 x * sys.maxsize
 x.index("b"), x.index("b", 2), x.index("a", -2, 99), x.count("a"), x.copy(), x.__sizeof__()
 x.index("c", 0, -3)
