@@ -13,15 +13,13 @@ unsafe extern "C" {
     fn siginterrupt(signal: c_int, interrupt: c_int) -> c_int;
 }
 
-/// For calls that return -1 and set `errno`.
-unsafe fn checked(status: c_int, class: *mut PyObject) -> PyResult<()> {
-    if status < 0 { PyErr_SetFromErrno(class).owned().map(drop) } else { Ok(()) }
+unsafe fn itimer_checked(status: c_long) -> PyResult<()> {
+    if status < 0 { PyErr_SetFromErrno(ITIMER_ERROR).owned().map(drop) } else { Ok(()) }
 }
 
 /// For calls that return the error's number.
 unsafe fn pthread_checked(code: c_int) -> PyResult<()> {
-    *libc::__errno_location() = code;
-    checked(-code, PyExc_OSError)
+    if code == 0 { Ok(()) } else { raise_errno(code) }
 }
 
 unsafe fn require_main_thread(function: &str) -> PyResult<()> {
@@ -80,13 +78,13 @@ unsafe fn signal_setitimer(
     };
     let new = itimerval { it_value: rounded_up(delay)?, it_interval: rounded_up(interval.unwrap_or(_PyLong_Zero))? };
     let mut old = zeroed();
-    checked(libc::syscall(libc::SYS_setitimer, which, &raw const new, &raw mut old) as c_int, ITIMER_ERROR)?;
+    itimer_checked(libc::syscall(libc::SYS_setitimer, which, &raw const new, &raw mut old))?;
     Ok(itimer_retval(old))
 }
 
 unsafe fn signal_getitimer(_: *mut PyObject, which: c_int) -> PyResult<(f64, f64)> {
     let mut timer = zeroed();
-    checked(libc::syscall(libc::SYS_getitimer, which, &raw mut timer) as c_int, ITIMER_ERROR)?;
+    itimer_checked(libc::syscall(libc::SYS_getitimer, which, &raw mut timer))?;
     Ok(itimer_retval(timer))
 }
 
@@ -108,7 +106,7 @@ unsafe fn signal_set_wakeup_fd(_: *mut PyObject, fd: c_int, warn_on_full_buffer:
 }
 
 unsafe fn signal_siginterrupt(_: *mut PyObject, signal: c_int, interrupt: c_int) -> PyResult<()> {
-    checked(siginterrupt(in_range(signal)?, interrupt), PyExc_OSError)
+    siginterrupt(in_range(signal)?, interrupt).or_errno().map(drop)
 }
 
 unsafe fn signal_pause(_: *mut PyObject) -> PyResult<()> {
@@ -130,7 +128,7 @@ unsafe fn signal_pthread_sigmask(_: *mut PyObject, how: c_int, mask: sigset_t) -
 
 unsafe fn signal_sigpending(_: *mut PyObject) -> PyResult {
     let mut pending = zeroed();
-    checked(libc::sigpending(&mut pending), PyExc_OSError)?;
+    libc::sigpending(&mut pending).or_errno()?;
     sigset_to_set(&pending)
 }
 
@@ -159,10 +157,10 @@ unsafe fn wait_for_siginfo(signals: &sigset_t, deadline: Option<_PyTime_t>) -> P
         if allow_threads(|| libc::sigtimedwait(signals, &mut info, timeout)) >= 0 {
             return fill_siginfo(&info).map(Some);
         }
-        match *libc::__errno_location() {
+        match last_errno() {
             libc::EAGAIN => return Ok(None),
             libc::EINTR => PyErr_CheckSignals().status()?,
-            code => pthread_checked(code)?,
+            code => return raise_errno(code),
         }
     }
 }
@@ -200,18 +198,15 @@ const SIGNAL_METHODS: *mut PyMethodDef = methods![
 static mut SIGNAL_MODULE: PyModuleDef = PyModuleDef::new(c"_signal", c"Python handlers for signals.", SIGNAL_METHODS);
 
 unsafe fn add_constants(module: *mut PyObject) -> PyResult<()> {
-    macro_rules! from_libc {
-        ($($name:ident)*) => { $(module_add(module, stringify!($name), libc::$name)?;)* };
-    }
-    from_libc! {
-        SIG_DFL SIG_IGN SIG_BLOCK SIG_UNBLOCK SIG_SETMASK SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGIOT SIGABRT SIGFPE
-        SIGKILL SIGBUS SIGSEGV SIGSYS SIGPIPE SIGALRM SIGTERM SIGUSR1 SIGUSR2 SIGCHLD SIGPWR SIGIO SIGURG SIGWINCH
-        SIGPOLL SIGSTOP SIGTSTP SIGCONT SIGTTIN SIGTTOU SIGVTALRM SIGPROF SIGXCPU SIGXFSZ
+    let constants = libc_constants![
+        SIG_DFL SIG_IGN NSIG(NSIG) SIG_BLOCK SIG_UNBLOCK SIG_SETMASK SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGIOT SIGABRT
+        SIGFPE SIGKILL SIGBUS SIGSEGV SIGSYS SIGPIPE SIGALRM SIGTERM SIGUSR1 SIGUSR2 SIGCLD(libc::SIGCHLD) SIGCHLD
+        SIGPWR SIGIO SIGURG SIGWINCH SIGPOLL SIGSTOP SIGTSTP SIGCONT SIGTTIN SIGTTOU SIGVTALRM SIGPROF SIGXCPU SIGXFSZ
         ITIMER_REAL ITIMER_VIRTUAL ITIMER_PROF
-    }
-    [("NSIG", NSIG), ("SIGCLD", libc::SIGCHLD), ("SIGRTMIN", libc::SIGRTMIN()), ("SIGRTMAX", libc::SIGRTMAX())]
-        .into_iter()
-        .try_for_each(|(name, value)| module_add(module, name, value))
+    ];
+    module_add_constants(module, constants)?;
+    module_add(module, "SIGRTMIN", libc::SIGRTMIN())?;
+    module_add(module, "SIGRTMAX", libc::SIGRTMAX())
 }
 
 pub unsafe extern "C" fn PyInit__signal() -> *mut PyObject {

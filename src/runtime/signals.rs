@@ -33,7 +33,7 @@ unsafe fn trip_signal(signal: c_int) {
     _PyEval_SignalReceived();
     let fd = WAKEUP_FD.load(SeqCst);
     while fd != -1 && libc::write(fd, [signal as u8].as_ptr().cast(), 1) < 0 {
-        match *libc::__errno_location() {
+        match last_errno() {
             libc::EINTR => continue,
             libc::EAGAIN if !WARN_ON_FULL_BUFFER.load(SeqCst) => {}
             code => WAKEUP_ERRNO.store(code, SeqCst),
@@ -45,11 +45,11 @@ unsafe fn trip_signal(signal: c_int) {
 }
 
 unsafe extern "C" fn signal_handler(signal: c_int) {
-    let saved = *libc::__errno_location();
+    let saved = last_errno();
     if libc::getpid() == MAIN_PROCESS.load(SeqCst) {
         trip_signal(signal);
     }
-    *libc::__errno_location() = saved;
+    set_last_errno(saved);
 }
 
 #[unsafe(no_mangle)]
@@ -84,8 +84,7 @@ pub unsafe fn set_signal_handler(signal: c_int, handler: *mut PyObject) -> PyRes
     };
     PyErr_CheckSignals().check()?;
     if PyOS_setsig(signal, action) == SIG_ERR {
-        PyErr_SetFromErrno(PyExc_OSError);
-        return Err(Raised);
+        return raise_errno(last_errno());
     }
     Ok(Owned::steal_or_none(std::mem::replace(&mut HANDLERS[signal as usize], Py_NewRef(handler))))
 }
@@ -122,8 +121,7 @@ pub extern "C" fn PySignal_SetWakeupFd(fd: c_int) -> c_int {
 unsafe fn report_wakeup_write_error(code: c_int) {
     let pending = FetchedError::take();
     write_sys_stderr(format_args!("Exception ignored when trying to write to the signal wakeup fd:\n"));
-    *libc::__errno_location() = code;
-    PyErr_SetFromErrno(PyExc_OSError);
+    raise_errno::<()>(code);
     PyErr_WriteUnraisable(null_mut());
     pending.restore();
 }

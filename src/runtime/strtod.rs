@@ -147,7 +147,7 @@ fn read_unsigned(text: &[u8], base: u64) -> (Option<u64>, &[u8]) {
 }
 
 unsafe fn out_of_range<T>(limit: T) -> T {
-    *libc::__errno_location() = libc::ERANGE;
+    set_last_errno(libc::ERANGE);
     limit
 }
 

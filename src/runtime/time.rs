@@ -256,11 +256,7 @@ pub unsafe extern "C" fn _PyTime_Init() -> c_int {
 }
 
 unsafe fn zero_or_os_error(succeeded: bool) -> c_int {
-    if succeeded {
-        return 0;
-    }
-    PyErr_SetFromErrno(PyExc_OSError);
-    -1
+    if succeeded { 0 } else { raise_errno(last_errno()) }
 }
 
 #[unsafe(no_mangle)]

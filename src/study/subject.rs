@@ -52,6 +52,11 @@ impl Subject {
         if self.is_file { self.code.clone() } else { STATEMENT_NAME.into() }
     }
 
+    /// Its `sys.argv[0]`.
+    pub fn program(&self) -> OsString {
+        if self.is_file { self.code.clone() } else { "-c".into() }
+    }
+
     /// The code itself, or the contents of the file.
     pub fn source(&self) -> Outcome<Vec<u8>> {
         if !self.is_file {
@@ -62,7 +67,7 @@ impl Subject {
 
     /// Starts the runtime as `ferropy FILE` or `ferropy -c` would, and runs the setup in `__main__`.
     pub unsafe fn start(&self) -> Outcome {
-        start_runtime(if self.is_file { self.code.clone() } else { "-c".into() });
+        start_runtime(self.program());
         if !self.is_file {
             prepend_to_sys_path("")?;
         }
@@ -88,11 +93,15 @@ impl Subject {
     pub unsafe fn evaluate(&self) -> Outcome<Owned> {
         const ONLY_AST: c_int = 0x400;
         let source = self.source()?;
+        start_runtime(self.program());
+        let nodes = import_module(c"_ast")?;
+        // Otherwise what start-up left in the youngest generation would decide the generations that are shown.
+        crate::memory::gc::collect_with_callback(0);
         self.start()?;
         if let Some(folder) = script_folder(&self.code).filter(|_| self.is_file) {
             prepend_to_sys_path(folder)?;
         }
-        let (tree, nodes) = (compile_as(new_bytes(&source)?, self.name(), "exec", ONLY_AST)?, import_module(c"_ast")?);
+        let tree = compile_as(new_bytes(&source)?, self.name(), "exec", ONLY_AST)?;
         let body = getattr(*tree, id!("body"))?;
         let last = (Py_SIZE(*body) > 0).then(|| call_method(*body, id!("pop"), &[])).transpose()?;
         let expression_statement = getattr(*nodes, id!("Expr"))?;

@@ -11,6 +11,9 @@ mod layout;
 mod programs;
 mod robustness;
 mod study_bench;
+mod study_graph;
+mod study_layout;
+mod study_source;
 mod terminal;
 
 use common::*;

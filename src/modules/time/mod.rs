@@ -8,10 +8,7 @@ use crate::python::*;
 use calendar::*;
 
 unsafe fn or_os_error<T>(outcome: Option<T>) -> PyResult<T> {
-    outcome.ok_or_else(|| {
-        PyErr_SetFromErrno(PyExc_OSError);
-        Raised
-    })
+    outcome.ok_or_else(|| raise_errno(last_errno()))
 }
 
 fn seconds<const CLOCK: clockid_t>(_: *mut PyObject) -> f64 {
@@ -48,7 +45,7 @@ unsafe fn time_clock_gettime_ns(_: *mut PyObject, clock: clockid_t) -> PyResult<
 }
 
 unsafe fn set_clock(clock: clockid_t, time: _PyTime_t) -> PyResult<()> {
-    or_os_error((libc::clock_settime(clock, &time_to_timespec(time)) == 0).then_some(()))
+    libc::clock_settime(clock, &time_to_timespec(time)).or_errno().map(drop)
 }
 
 unsafe fn time_clock_settime(_: *mut PyObject, clock: clockid_t, seconds: *mut PyObject) -> PyResult<()> {
@@ -63,14 +60,15 @@ unsafe fn time_clock_settime_ns(_: *mut PyObject, clock: clockid_t, nanoseconds:
 
 unsafe fn time_clock_getres(_: *mut PyObject, clock: clockid_t) -> PyResult<f64> {
     let mut resolution = time_to_timespec(0);
-    or_os_error((libc::clock_getres(clock, &mut resolution) == 0).then(|| as_seconds(resolution)))
+    libc::clock_getres(clock, &mut resolution).or_errno().map(|_| as_seconds(resolution))
 }
 
 unsafe fn time_pthread_getcpuclockid(_: *mut PyObject, thread: IntArg) -> PyResult<clockid_t> {
     let mut clock = 0;
-    let code = libc::pthread_getcpuclockid(PyLong_AsUnsignedLongMask(*thread), &mut clock);
-    *libc::__errno_location() = code;
-    or_os_error((code == 0).then_some(clock))
+    match libc::pthread_getcpuclockid(PyLong_AsUnsignedLongMask(*thread), &mut clock) {
+        0 => Ok(clock),
+        code => raise_errno(code),
+    }
 }
 
 unsafe fn time_sleep(_: *mut PyObject, seconds: *mut PyObject) -> PyResult<()> {
@@ -84,7 +82,7 @@ unsafe fn time_sleep(_: *mut PyObject, seconds: *mut PyObject) -> PyResult<()> {
         if allow_threads(|| libc::select(0, null_mut(), null_mut(), null_mut(), &mut timeout)) == 0 {
             break;
         }
-        or_os_error((*libc::__errno_location() == libc::EINTR).then_some(()))?;
+        or_os_error((last_errno() == libc::EINTR).then_some(()))?;
         PyErr_CheckSignals().check()?;
         remaining = deadline - _PyTime_GetMonotonicClock();
     }
@@ -144,13 +142,11 @@ pub unsafe extern "C" fn PyInit_time() -> *mut PyObject {
     c_result(|| {
         let module = PyModule_Create(&raw mut TIME_MODULE).owned()?;
         init_timezone(*module)?;
-        macro_rules! from_libc {
-            ($($name:ident)*) => { $(module_add(*module, stringify!($name), libc::$name)?;)* };
-        }
-        from_libc! {
+        let clocks = libc_constants![
             CLOCK_REALTIME CLOCK_MONOTONIC CLOCK_MONOTONIC_RAW CLOCK_PROCESS_CPUTIME_ID CLOCK_THREAD_CPUTIME_ID
             CLOCK_BOOTTIME
-        }
+        ];
+        module_add_constants(*module, clocks)?;
         add_struct_time(*module)?;
         Ok(module)
     })

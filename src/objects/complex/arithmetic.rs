@@ -80,7 +80,7 @@ pub(super) fn magnitude(a: Py_complex) -> Option<f64> {
 }
 
 unsafe fn with_errno<T>(code: c_int, value: T) -> T {
-    *libc::__errno_location() = code;
+    set_last_errno(code);
     value
 }
 

@@ -75,7 +75,7 @@ pub unsafe fn float_pow(a: *mut PyObject, b: *mut PyObject, modulus: *mut PyObje
         } else if power.is_nan() {
             complex_pow(a, b, modulus)
         } else {
-            *libc::__errno_location() = libc::ERANGE;
+            set_last_errno(libc::ERANGE);
             PyErr_SetFromErrno(PyExc_OverflowError).owned()
         }
     })

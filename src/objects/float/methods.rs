@@ -94,9 +94,12 @@ const FLOAT_METHODS: *mut PyMethodDef = methods![
     float_float: "conjugate($self, /)", "Return the complex conjugate, which for a float is itself.";
     float___trunc__: "__trunc__($self, /)", "Return the int part, dropping the fraction.";
     float___round__: "__round__($self, ndigits=None, /)", "Round to ndigits decimals, or to an int; ties go to even.";
-    float_as_integer_ratio: "as_integer_ratio($self, /)", "Return the exact numerator and denominator.";
-    float_fromhex: "fromhex($type, string, /)", "Return the float that hexadecimal text spells.";
-    float_hex: "hex($self, /)", "Return the exact value as hexadecimal text.";
+    float_as_integer_ratio: "as_integer_ratio($self, /)",
+        "Return the exact numerator and denominator.\n\n>>> (0.75).as_integer_ratio()\n(3, 4)";
+    float_fromhex: "fromhex($type, string, /)",
+        "Return the float that hexadecimal text spells.\n\n>>> float.fromhex('0x1.8p1')\n3.0";
+    float_hex: "hex($self, /)",
+        "Return the exact value as hexadecimal text.\n\n>>> (3.0).hex()\n'0x1.8000000000000p+1'";
     float_is_integer: "is_integer($self, /)", "Return whether the float is a whole number.";
     float___getnewargs__: "__getnewargs__($self, /)", "Return the arguments that rebuild this float.";
     float___getformat__: "__getformat__($type, typestr, /)", "Return how a C 'double' or 'float' is stored.";

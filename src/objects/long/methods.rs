@@ -135,7 +135,8 @@ fn long_get1(_: *mut PyObject) -> c_int {
 
 const LONG_METHODS: *mut PyMethodDef = methods![
     long_long: "conjugate()", "Return the complex conjugate, which for an int is itself.";
-    int_bit_length: "bit_length($self, /)", "Return how many binary digits the absolute value has.";
+    int_bit_length: "bit_length($self, /)",
+        "Return how many binary digits the absolute value has.\n\n>>> (-255).bit_length()\n8";
     int_to_bytes: "to_bytes($self, /, length, byteorder, *, signed=False)", "Return the int as so many bytes.";
     int_from_bytes: "from_bytes($type, /, bytes, byteorder, *, signed=False)", "Return the int that the bytes spell.";
     long_long: "__trunc__()", "Return the int itself.";
@@ -190,7 +191,8 @@ pub static mut PyLong_Type: PyTypeObject = PyTypeObject {
     tp_str: reprfunc!(long_to_decimal_string),
     tp_getattro: Some(PyObject_GenericGetAttr),
     tp_flags: type_flags!(BASETYPE | LONG_SUBCLASS),
-    tp_doc: c"int([x]) -> integer\nint(x, base=10) -> integer\n\nAn integer of any size, from a number or text."
+    tp_doc: c"int([x]) -> integer\nint(x, base=10) -> integer\n\nAn integer of any size, from a number or text.\n\n\
+        >>> int('ff', 16)\n255"
         .as_ptr(),
     tp_richcompare: richcmpfunc!(long_richcompare),
     tp_methods: LONG_METHODS,

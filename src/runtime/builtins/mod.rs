@@ -24,7 +24,7 @@ const BUILTIN_METHODS: *mut PyMethodDef = methods![
     builtin_all: "all($module, iterable, /)", "Return whether no item is false.";
     builtin_any: "any($module, iterable, /)", "Return whether some item is true.";
     builtin_ascii: "ascii($module, obj, /)", "Return repr(obj) with everything but ASCII escaped.";
-    builtin_bin: "bin($module, number, /)", "Return an int as a binary literal.";
+    builtin_bin: "bin($module, number, /)", "Return an int as a binary literal.\n\n>>> bin(-6)\n'-0b110'";
     builtin_breakpoint: "breakpoint(*args, **kws)", "Call sys.breakpointhook, which by default enters pdb.";
     builtin_callable: "callable($module, obj, /)", "Return whether obj can be called.";
     builtin_chr: "chr($module, i, /)", "Return the character whose code point is i.";
@@ -40,7 +40,7 @@ const BUILTIN_METHODS: *mut PyMethodDef = methods![
     builtin_globals: "globals($module, /)", "Return the dict of the current module's variables.";
     builtin_hasattr: "hasattr($module, obj, name, /)", "Return whether getting the attribute succeeds.";
     builtin_hash: "hash($module, obj, /)", "Return an int that is the same for equal objects.";
-    builtin_hex: "hex($module, number, /)", "Return an int as a hexadecimal literal.";
+    builtin_hex: "hex($module, number, /)", "Return an int as a hexadecimal literal.\n\n>>> hex(255)\n'0xff'";
     builtin_id: "id($module, obj, /)", "Return the object's address, which identifies it while it lives.";
     builtin_input: "input($module, prompt=None, /)", "Show the prompt, and return a line of standard input.";
     builtin_isinstance: "isinstance($module, obj, class_or_tuple, /)", "Return whether obj is of such a class.";
@@ -51,7 +51,7 @@ const BUILTIN_METHODS: *mut PyMethodDef = methods![
     builtin_max: "max(*args[, key][, default])", "Return the largest of the arguments, or of one iterable.";
     builtin_min: "min(*args[, key][, default])", "Return the smallest of the arguments, or of one iterable.";
     builtin_next: "next(iterator[, default], /)", "Return the next item, or the default if there is none.";
-    builtin_oct: "oct($module, number, /)", "Return an int as an octal literal.";
+    builtin_oct: "oct($module, number, /)", "Return an int as an octal literal.\n\n>>> oct(64)\n'0o100'";
     builtin_ord: "ord($module, c, /)", "Return the code point of a character.";
     builtin_pow: "pow($module, x, y, z=None, /)", "Return x ** y, modulo z if that is given.";
     builtin_print: "print(*values, sep=None, end=None, file=None, flush=False)",

@@ -88,14 +88,16 @@ unsafe fn hierarchy(starts: &[*mut PyObject], order: &[*mut PyObject]) -> Graph 
 }
 
 fn write_steps(steps: &[Step], output: &mut Output) {
-    let rows = steps.iter().map(|step| {
-        let lists: Vec<_> = step.lists.iter().map(|list| format!("[{}]", list.join(", "))).collect();
-        let waits: Vec<_> =
-            step.passed_over.iter().map(|(head, earlier)| format!("{head} must follow {earlier}")).collect();
-        [step.taken.as_ref().map_or("stuck".into(), |class| format!("take {class}")), lists.join(" "), waits.join("; ")]
-    });
+    let mut rows = Vec::new();
+    for Step { lists, passed_over, taken } in steps {
+        let lists: Vec<_> = lists.iter().map(|list| format!("[{}]", list.join(", "))).collect();
+        rows.push([taken.as_ref().map_or("stuck".into(), |class| format!("take {class}")), lists.join(" ")]);
+        let wait =
+            |(head, earlier): &_| output.paint(Style::Note, format_args!("not {head}: it must follow {earlier}"));
+        rows.extend(passed_over.iter().map(|passed| [String::new(), wait(passed)]));
+    }
     output.line("Merge each base's MRO and the list of bases: take the first head that is in no list's tail.\n");
-    output.table(2, [Style::Value, Style::Plain, Style::Note], &rows.collect::<Vec<_>>());
+    output.table(2, [Style::Value, Style::Plain], &rows);
     output.line("");
 }
 

@@ -2,6 +2,7 @@
 
 use super::cells::{CType, Cell, cells_of, struct_named};
 use crate::python::*;
+use crate::study::summary::c_name_text;
 
 /// One allocation, or one table.
 pub struct Block {
@@ -195,6 +196,9 @@ unsafe fn add_instance_fields(block: &mut Block, object: *mut PyObject) {
             block.size = block.size.max(cell.end() as usize);
             block.cells.push(cell);
         }
+    }
+    if block.size as isize > declared_size {
+        block.title = format!("{} and what {} adds", block.title, c_name_text((*ty).tp_name));
     }
 }
 

@@ -51,7 +51,8 @@ unsafe fn symbol_at<T>(address: *mut T) -> Option<String> {
     let mut info: libc::Dl_info = zeroed();
     let found =
         libc::dladdr(address.cast(), &mut info) != 0 && info.dli_saddr == address.cast() && !info.dli_sname.is_null();
-    found.then(|| CText(info.dli_sname).to_string())
+    // Some builds export Rust's mangled names too.
+    found.then(|| CText(info.dli_sname).to_string()).filter(|name| !name.starts_with("_ZN") && !name.starts_with("_R"))
 }
 
 unsafe fn defines(class: *mut PyTypeObject, method: *const c_char) -> bool {

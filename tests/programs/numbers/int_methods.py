@@ -83,7 +83,7 @@ pow(2, 3, 0)
 pow(2, 3, 2.0)
 10**400 / 1
 1 / 10**400, -1 / 10**400, 0 / -(10**400)
-int("256") is 256, 2**70 - (2**70 - 5) is 5
+int("256") is 256, 2**70 // 2**68 is 4
 bool(), bool([0]), True & False, True | False, True ^ True, True & 3, -True, ~True, str(True), format(True, "d")
 bool(x=1)
 bool(1, 2)
