@@ -8,6 +8,7 @@ mod explain;
 mod layout;
 mod library;
 mod programs;
+mod surface;
 
 use common::*;
 

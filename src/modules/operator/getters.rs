@@ -145,9 +145,13 @@ pub(super) static mut ATTRGETTER: PyTypeObject = getter_type(
     callfunc!(attrgetter_call: "attrgetter(object, /)"),
 );
 
-pub(super) static mut METHODCALLER: PyTypeObject = getter_type(
-    c"operator.methodcaller",
-    c"methodcaller(name, *args, **kwargs)\n\nA function that calls this method of its argument.",
-    newfunc!(methodcaller_new: "methodcaller(*args, **kwargs)"),
-    callfunc!(methodcaller_call: "methodcaller(object, /)"),
-);
+pub(super) static mut METHODCALLER: PyTypeObject = PyTypeObject {
+    // CPython has a third field, which `sys.getsizeof` counts.
+    tp_basicsize: 40,
+    ..getter_type(
+        c"operator.methodcaller",
+        c"methodcaller(name, *args, **kwargs)\n\nA function that calls this method of its argument.",
+        newfunc!(methodcaller_new: "methodcaller(*args, **kwargs)"),
+        callfunc!(methodcaller_call: "methodcaller(object, /)"),
+    )
+};

@@ -71,5 +71,10 @@ pub(super) static mut Scanner_Type: PyTypeObject = PyTypeObject {
         scanner_search: "search($self, /)", "Search from where the previous match ended.";
     ],
     tp_members: members![ScannerObject: "pattern" => pattern: T_OBJECT | READONLY;],
+    // More than is used, so that `sys.getsizeof` answers as on CPython.
+    tp_basicsize: {
+        assert!(size_of::<ScannerObject>() <= 232);
+        232
+    },
     ..PyTypeObject::new::<ScannerObject>(c"_sre.SRE_Scanner")
 };

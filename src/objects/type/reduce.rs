@@ -16,7 +16,8 @@ unsafe fn cannot_pickle(object: *mut PyObject) -> PyResult {
 /// The list of all the `__slots__` of a class and its bases, if it has one. `copyreg` caches it on the class.
 unsafe fn _PyType_GetSlotNames(ty: *mut PyTypeObject) -> PyResult<Option<Owned>> {
     let cached = PyDict_GetItemWithError((*ty).tp_dict, id!("__slotnames__")).found()?;
-    let names = cached.map_or_else(|| call_method(*import_copyreg()?, id!("_slotnames"), &[ty.cast()]), |names| names.into_py())?;
+    let names = cached
+        .map_or_else(|| call_method(*import_copyreg()?, id!("_slotnames"), &[ty.cast()]), |names| names.into_py())?;
     if *names == Py_None() || PyList_Check(*names) {
         Ok(PyList_Check(*names).then_some(names))
     } else if cached.is_some() {
@@ -35,7 +36,9 @@ unsafe fn _PyObject_GetState(object: *mut PyObject, must_be_whole: bool) -> PyRe
     if must_be_whole && (*Py_TYPE(object)).tp_itemsize != 0 {
         return cannot_pickle(object);
     }
-    let state = lookup_attr(object, id!("__dict__"))?.into_py()?;
+    let has_attributes =
+        _PyObject_GetDictPtr(object).as_ref().is_some_and(|&dict| !dict.is_null() && PyDict_GET_SIZE(dict) > 0);
+    let state = if has_attributes { getattr(object, id!("__dict__"))? } else { Owned::none() };
     let names = _PyType_GetSlotNames(Py_TYPE(object))?;
     let (ty, count) = (Py_TYPE(object), names.as_ref().map_or(0, |names| Py_SIZE(**names)));
     let fields = count + isize::from((*ty).tp_dictoffset != 0) + isize::from((*ty).tp_weaklistoffset != 0);
@@ -59,17 +62,29 @@ unsafe fn _PyObject_GetState(object: *mut PyObject, must_be_whole: bool) -> PyRe
 /// The positional and keyword arguments for `__new__`, if the class asks for any.
 unsafe fn _PyObject_GetNewArguments(object: *mut PyObject) -> PyResult<Option<(Owned, Option<Owned>)>> {
     let expect = |passed: bool, value: *mut PyObject, complaint: &str| {
-        if passed { Ok(Owned::new_ref(value)) } else { raise!(PyExc_TypeError, "{complaint}, not '{:.200}'", type_name(value)) }
+        if passed {
+            Ok(Owned::new_ref(value))
+        } else {
+            raise!(PyExc_TypeError, "{complaint}, not '{:.200}'", type_name(value))
+        }
     };
     if let Some(method) = lookup_special(object, id!("__getnewargs_ex__"))? {
         let pair = call(*method, &[])?;
         expect(PyTuple_Check(*pair), *pair, "__getnewargs_ex__ should return a tuple")?;
         let &[args, kwargs] = tuple_items(*pair) else {
-            return raise!(PyExc_ValueError, "__getnewargs_ex__ should return a tuple of length 2, not {}", Py_SIZE(*pair));
+            return raise!(
+                PyExc_ValueError,
+                "__getnewargs_ex__ should return a tuple of length 2, not {}",
+                Py_SIZE(*pair)
+            );
         };
         return Ok(Some((
             expect(PyTuple_Check(args), args, "first item of the tuple returned by __getnewargs_ex__ must be a tuple")?,
-            Some(expect(PyDict_Check(kwargs), kwargs, "second item of the tuple returned by __getnewargs_ex__ must be a dict")?),
+            Some(expect(
+                PyDict_Check(kwargs),
+                kwargs,
+                "second item of the tuple returned by __getnewargs_ex__ must be a dict",
+            )?),
         )));
     }
     let Some(method) = lookup_special(object, id!("__getnewargs__"))? else { return Ok(None) };
@@ -85,7 +100,9 @@ unsafe fn reduce_newobj(object: *mut PyObject) -> PyResult {
     let new_arguments = _PyObject_GetNewArguments(object)?;
     let (copyreg, class) = (import_copyreg()?, Owned::new_ref(Py_TYPE(object)));
     let (constructor, arguments) = match &new_arguments {
-        Some((args, Some(kwargs))) if has_keywords(**kwargs) => (id!("__newobj_ex__"), (class, args, kwargs).into_py()?),
+        Some((args, Some(kwargs))) if has_keywords(**kwargs) => {
+            (id!("__newobj_ex__"), (class, args, kwargs).into_py()?)
+        }
         Some((args, _)) => (id!("__newobj__"), new_tuple(&[&[*class], tuple_items(**args)].concat())?),
         None => (id!("__newobj__"), tuple_of([class])?),
     };
