@@ -235,7 +235,8 @@ unsafe fn chooser_reduce<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
     } else if (*this).stopped {
         (Py_TYPE(this), scheme.arguments(null_mut())).into_py()
     } else {
-        let state = scheme.to_state(tuple_items(pool), &indices(this).to_vec())?;
+        let snapshot = indices(this).to_vec();
+        let state = scheme.to_state(tuple_items(pool), &snapshot)?;
         (Py_TYPE(this), scheme.arguments(pool), state).into_py()
     }
 }

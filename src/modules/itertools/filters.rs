@@ -152,7 +152,7 @@ unsafe fn islice_new(
 #[inline(always)]
 unsafe fn islice_advance(this: *mut Islice, it: *mut PyObject) -> Option<Owned> {
     let read = || pull(it).ok().inspect(|_| (*this).cnt = (*this).cnt.saturating_add(1));
-    while (*this).cnt < (*this).next {
+    for _ in (*this).cnt..(*this).next {
         read()?;
     }
     let end = if (*this).stop == NO_STOP { PY_SSIZE_T_MAX } else { (*this).stop };
