@@ -54,8 +54,24 @@ impl Decimal {
             if shortest.digits.len() <= count {
                 return shortest;
             }
+            // No halfway point lies between a double and its shortest digits, unless those digits are one.
+            if &shortest.digits[count..] != "5" {
+                return shortest.rounded(count);
+            }
         }
         Self::read(format!("{magnitude:.*e}", count.min(EXACT_DIGITS) - 1))
+    }
+
+    /// Keeps `count` digits, of more than that, rounding half up.
+    fn rounded(mut self, count: usize) -> Self {
+        let goes_up = self.digits.as_bytes()[count] >= b'5';
+        self.digits.truncate(self.digits[..count].trim_end_matches(if goes_up { '9' } else { '0' }).len());
+        if goes_up {
+            let last = self.digits.pop();
+            self.point += isize::from(last.is_none());
+            self.digits.push(last.map_or('1', |digit| char::from(digit as u8 + 1)));
+        }
+        self
     }
 
     fn fixed(magnitude: f64, places: usize) -> Self {

@@ -186,16 +186,17 @@ pub fn divide(quotient: &mut [u32], remainder: &mut [u32], a: &[u32], b: &[u32])
 
 /// The double nearest to `a / b`, or infinity, where neither is zero.
 pub fn ratio(a: &[u32], b: &[u32]) -> Result<f64, Stop> {
-    let scaled = |number: &[u32], count: i64| {
-        let count = count.max(0) as usize;
-        let mut out = zeroed(number.len() + count / SHIFT as usize + 1)?;
-        shift_left(&mut out, number, count);
-        Ok::<_, Stop>(out)
-    };
     // Scale so that the quotient has 59 or 60 bits.
     let exponent = bit_length(a) as i64 - bit_length(b) as i64 - 59;
-    let (a, b) = (scaled(a, -exponent)?, scaled(b, exponent)?);
-    let (mut quotient, mut remainder) = ([0; 2], zeroed(b.len())?);
-    divide(&mut quotient, &mut remainder, trimmed(&a), trimmed(&b))?;
-    Ok(compose(to_u128(&quotient) as u64 | u64::from(!trimmed(&remainder).is_empty()), exponent))
+    let (a_shift, b_shift) = ((-exponent).max(0) as usize, exponent.max(0) as usize);
+    let (a_length, b_length) = (a.len() + a_shift / SHIFT as usize + 1, b.len() + b_shift / SHIFT as usize + 1);
+    let (mut few, needed) = ([0; 48], a_length + 2 * b_length);
+    let scratch = if needed <= few.len() { &mut few[..needed] } else { &mut zeroed(needed)?[..] };
+    let (dividend, rest) = scratch.split_at_mut(a_length);
+    let (divisor, remainder) = rest.split_at_mut(b_length);
+    shift_left(dividend, a, a_shift);
+    shift_left(divisor, b, b_shift);
+    let mut quotient = [0; 2];
+    divide(&mut quotient, remainder, trimmed(dividend), trimmed(divisor))?;
+    Ok(compose(to_u128(&quotient) as u64 | u64::from(!trimmed(remainder).is_empty()), exponent))
 }

@@ -8,6 +8,7 @@ use std::iter::zip;
 const SPLIT_CUTOFF: usize = 32;
 /// The most decimal digits that always fit in a limb.
 const DECIMALS_PER_LIMB: usize = 19;
+const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const DECIMAL_LIMB: u64 = 10u64.pow(DECIMALS_PER_LIMB as u32);
 
 /// The value of an ASCII digit in radixes up to 36; 37 for any other byte.
@@ -40,6 +41,18 @@ pub fn write_decimal(out: &mut [u8], mut value: u64) -> usize {
     if value > 0 || start == out.len() {
         start -= 1;
         out[start] = b'0' + value as u8;
+    }
+    start
+}
+
+/// [`write_decimal`] for a radix of up to 16 whose digits have `bits` bits.
+#[inline]
+pub fn write_bit_groups(out: &mut [u8], mut value: u64, bits: u32) -> usize {
+    let mut start = out.len();
+    while value > 0 || start == out.len() {
+        start -= 1;
+        out[start] = HEX_DIGITS[value as usize & ((1 << bits) - 1) & 15];
+        value >>= bits;
     }
     start
 }
@@ -82,7 +95,7 @@ pub fn to_text(digits: &[u32], radix: u32) -> Result<Vec<u8>, Stop> {
     if radix.is_power_of_two() {
         let mut text = zeroed(bit_length(digits).div_ceil(radix.ilog2() as usize).max(1))?;
         for (byte, group) in zip(text.iter_mut().rev(), to_groups(digits, radix.ilog2())) {
-            *byte = b"0123456789abcdef"[group as usize & 15];
+            *byte = HEX_DIGITS[group as usize & 15];
         }
         return Ok(text);
     }

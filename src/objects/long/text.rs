@@ -58,11 +58,18 @@ pub unsafe fn with_long_text<T>(
     let (mut short, long_text);
     let text = match word_value(long) {
         Some(value) if base == 10 => {
-            short = [b'-'; 20];
+            short = [b'-'; 64];
             let start = digits::write_decimal(&mut short, value.unsigned_abs());
             &short[start - usize::from(value < 0)..]
         }
-        _ => {
+        Some(value) => {
+            short = [b'-'; 64];
+            let prefix = if alternate { radix_prefix(base) } else { "" };
+            let start = digits::write_bit_groups(&mut short, value.unsigned_abs(), base.ilog2()) - prefix.len();
+            short[start..][..prefix.len()].copy_from_slice(prefix.as_bytes());
+            &short[start - usize::from(value < 0)..]
+        }
+        None => {
             long_text = spell(LongView::of(long), base, alternate)?;
             &long_text[..]
         }
