@@ -12,7 +12,9 @@ fn main() {
 
     // Only an optimiser turns the evaluator's final calls into jumps.
     println!("cargo::rustc-check-cfg=cfg(threaded_dispatch)");
-    if env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3") && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+    if env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3")
+        && env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none()
+    {
         println!("cargo::rustc-cfg=threaded_dispatch");
     }
 
@@ -28,7 +30,7 @@ fn main() {
     // Some builds' extensions name libpython as a dependency. Under its name, the real one is never mapped.
     println!("cargo::rustc-link-arg=-Wl,-soname,libpython3.7m.so.1.0");
 
-    build_fixture("layout");
+    ["layout", "harness", "lifecycle"].into_iter().for_each(build_fixture);
     build_benchmark_loops();
     describe_build();
 }
@@ -62,5 +64,8 @@ fn describe_build() {
     let time = output_of(Command::new("date").env("LC_ALL", "C").args(moment).args(["-u", "+%b %e %Y, %H:%M:%S"]));
     println!("cargo::rustc-env=FERROPY_BUILD_TIME={}", time.as_deref().unwrap_or("Jan  1 1970, 00:00:00"));
     let compiler = output_of(Command::new(env::var("RUSTC").unwrap_or("rustc".into())).arg("--version"));
-    println!("cargo::rustc-env=FERROPY_COMPILER={}", compiler.as_deref().and_then(|line| line.split(" (").next()).unwrap_or("rustc"));
+    println!(
+        "cargo::rustc-env=FERROPY_COMPILER={}",
+        compiler.as_deref().and_then(|line| line.split(" (").next()).unwrap_or("rustc")
+    );
 }

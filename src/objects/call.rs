@@ -11,7 +11,10 @@ pub(crate) const WHILE_CALLING: &CStr = c" while calling a Python object";
 
 /// Runs `body` with room for `count` borrowed arguments, on the native stack if they are few.
 #[inline(always)]
-pub unsafe fn with_argument_array(count: Py_ssize_t, body: impl FnOnce(*mut *mut PyObject) -> *mut PyObject) -> *mut PyObject {
+pub unsafe fn with_argument_array(
+    count: Py_ssize_t,
+    body: impl FnOnce(*mut *mut PyObject) -> *mut PyObject,
+) -> *mut PyObject {
     const SMALL: usize = 12;
     let mut small = MaybeUninit::<[*mut PyObject; SMALL]>::uninit();
     let is_small = count as usize <= SMALL;
@@ -34,11 +37,16 @@ pub unsafe fn checked_result(callable: *mut PyObject, result: *mut PyObject) -> 
 
 #[cold]
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _Py_CheckFunctionResult(callable: *mut PyObject, result: *mut PyObject, place: *const c_char) -> *mut PyObject {
+pub unsafe extern "C" fn _Py_CheckFunctionResult(
+    callable: *mut PyObject,
+    result: *mut PyObject,
+    place: *const c_char,
+) -> *mut PyObject {
     if result.is_null() == error_occurred() {
         return result;
     }
-    let fault = if result.is_null() { "returned NULL without setting an error" } else { "returned a result with an error set" };
+    let fault =
+        if result.is_null() { "returned NULL without setting an error" } else { "returned a result with an error set" };
     Py_XDECREF(result);
     raise_from_current(|| match callable.is_null() {
         true => raise!(PyExc_SystemError, "{} {fault}", CText(place)),
@@ -82,7 +90,11 @@ unsafe fn call_through_slot(callable: *mut PyObject, args: *mut PyObject, kwargs
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyObject_Call(callable: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyObject_Call(
+    callable: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     probe!(PyObject_Call(callable, args, kwargs));
     if PyFunction_Check(callable) {
         _PyFunction_FastCallDict(callable, _PyTuple_ITEMS(args), Py_SIZE(args), kwargs)
@@ -138,7 +150,11 @@ pub(crate) unsafe fn with_tuple_and_dict(
 ) -> *mut PyObject {
     c_result(|| {
         let tuple = new_tuple(c_slice(args, nargs))?;
-        let dict = if is_absent_or_empty(kwnames) { None } else { Some(_PyStack_AsDict(args.offset(nargs), kwnames).owned()?) };
+        let dict = if is_absent_or_empty(kwnames) {
+            None
+        } else {
+            Some(_PyStack_AsDict(args.offset(nargs), kwnames).owned()?)
+        };
         let result = body(*tuple, dict.as_raw());
         drop(tuple);
         Ok(result)
@@ -168,7 +184,12 @@ pub(crate) unsafe fn with_keyword_names(
             PyTuple_SET_ITEM(*names, index, Py_NewRef(name));
             *all.offset(nargs + index) = value;
         }
-        body(all, *names)
+        // The callee may change the dict that the values came from.
+        let held = c_slice(all, nargs + Py_SIZE(*names));
+        held.iter().for_each(|&argument| Py_INCREF(argument));
+        let result = body(all, *names);
+        held.iter().for_each(|&argument| Py_DECREF(argument));
+        result
     })
 }
 
@@ -195,7 +216,12 @@ pub unsafe extern "C" fn _PyObject_Call_Prepend(
 }
 
 #[inline(always)]
-unsafe fn call_prepending(callable: *mut PyObject, first: *mut PyObject, rest: &[*mut PyObject], kwargs: *mut PyObject) -> *mut PyObject {
+unsafe fn call_prepending(
+    callable: *mut PyObject,
+    first: *mut PyObject,
+    rest: &[*mut PyObject],
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     let count = rest.len() as Py_ssize_t + 1;
     with_argument_array(count, |all| {
         *all = first;
@@ -220,13 +246,21 @@ pub unsafe fn call_function_obj_args(callable: *mut PyObject, args: &[*mut PyObj
 pub unsafe fn object_vacall(callable: *mut PyObject, args: &[*mut PyObject]) -> *mut PyObject {
     probe!(object_vacall(callable, args));
     if callable.is_null() {
-        return if error_occurred() { callable } else { raise!(PyExc_SystemError, "null argument to internal routine") };
+        return if error_occurred() {
+            callable
+        } else {
+            raise!(PyExc_SystemError, "null argument to internal routine")
+        };
     }
     _PyObject_FastCallDict(callable, args.as_ptr(), args.len() as Py_ssize_t, null_mut())
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyEval_CallObjectWithKeywords(callable: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyEval_CallObjectWithKeywords(
+    callable: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     if !args.is_null() && !PyTuple_Check(args) {
         raise!(PyExc_TypeError, "argument list must be a tuple")
     } else if !kwargs.is_null() && !PyDict_Check(kwargs) {

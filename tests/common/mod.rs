@@ -2,6 +2,7 @@
 // Each suite uses only a part.
 #![allow(dead_code)]
 
+pub mod harness;
 pub mod layout;
 pub mod programs;
 pub mod terminal;

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod c_api;
 mod command;
 mod diff;
 mod explain;

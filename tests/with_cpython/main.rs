@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod c_api;
 mod diff;
 mod explain;
 mod layout;
