@@ -24,7 +24,15 @@ pub(super) unsafe extern "C" fn generic<Op: Opcode>(ip: Ip, frame: Frame) -> Ste
     }
     publish_position(ip, frame);
     let Outcome { sp, flow } = Op::OUTLINED(frame, stack(ip, frame, 0), (*ip).arg.into());
-    let effect_varies = matches!(Op::NUMBER, op::END_FINALLY | op::WITH_CLEANUP_START | op::WITH_CLEANUP_FINISH | op::POP_BLOCK | op::POP_EXCEPT);
+    // A branch may be running from its prefix's place, so only its cache knows where it goes on.
+    if matches!(Op::NUMBER, op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE) && flow != Flow::Error && !Attention::any() {
+        let truth = (flow == Flow::Next) == (Op::NUMBER == op::POP_JUMP_IF_FALSE);
+        return next(if truth { (*ip).cache.branch.if_true } else { (*ip).cache.branch.if_false }, frame);
+    }
+    let effect_varies = matches!(
+        Op::NUMBER,
+        op::END_FINALLY | op::WITH_CLEANUP_START | op::WITH_CLEANUP_FINISH | op::POP_BLOCK | op::POP_EXCEPT
+    );
     if flow == Flow::Next && !Attention::any() && (!effect_varies || sp == stack(ip.add(1), frame, 0)) {
         return next(ip.add(1), frame);
     }
@@ -39,7 +47,11 @@ pub(super) unsafe fn run_generically(ip: Ip, frame: Frame) -> Step {
 
 #[inline(never)]
 unsafe extern "C" fn box_and_run(ip: Ip, frame: Frame) -> Step {
-    if box_temporaries(frame, stack(ip, frame, 0)) { run_generically(ip, frame) } else { raise_at(ip, frame, stack(ip, frame, 0)) }
+    if box_temporaries(frame, stack(ip, frame, 0)) {
+        run_generically(ip, frame)
+    } else {
+        raise_at(ip, frame, stack(ip, frame, 0))
+    }
 }
 
 /// Goes on after the instruction at `ip`, in whichever tier and frame that turns out to be.
@@ -48,7 +60,8 @@ pub(super) unsafe extern "C" fn follow(ip: Ip, frame: Frame, sp: Slot, flow: Flo
     let offset = match flow {
         Flow::Next => {
             let bytecode = bytes_slice((*(*frame).f_code).co_code);
-            let prefixes = bytecode[(*ip).lasti.into()..].iter().step_by(2).take_while(|&&opcode| opcode == op::EXTENDED_ARG);
+            let prefixes =
+                bytecode[(*ip).lasti.into()..].iter().step_by(2).take_while(|&&opcode| opcode == op::EXTENDED_ARG);
             usize::from((*ip).lasti) + 2 * prefixes.count() + 2
         }
         Flow::Jump(target) => target as usize,
