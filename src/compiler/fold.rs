@@ -3,6 +3,7 @@
 use super::{Host, Operation};
 use crate::parser::ast::*;
 use crate::parser::constant::Constant;
+use crate::parser::error::Result;
 use crate::parser::text::count_characters;
 use std::mem::replace;
 
@@ -12,22 +13,27 @@ const MAX_COLLECTION_SIZE: i128 = 256;
 const MAX_STRING_SIZE: i128 = 4096;
 const MAX_TOTAL_ITEMS: i128 = 1024;
 
-pub fn fold(tree: &mut Mod, optimize: i32, host: &mut dyn Host) {
-    let mut folder = Folder { debug: optimize == 0, host };
+pub fn fold(tree: &mut Mod, optimize: i32, host: &mut dyn Host) -> Result<()> {
+    let mut folder = Folder { debug: optimize == 0, host, outcome: Ok(()) };
     match tree {
         Mod::Module { body } => folder.astfold_body(body),
         _ => tree.walk(&mut folder),
     }
+    folder.outcome
 }
 
 struct Folder<'a> {
     debug: bool,
     host: &'a mut dyn Host,
+    outcome: Result<()>,
 }
 
 impl Visitor for Folder<'_> {
     fn visit_stmt(&mut self, stmt: &mut Stmt) {
         use StmtKind::*;
+        if !self.can_descend() {
+            return;
+        }
         if let FunctionDef { body, .. } | AsyncFunctionDef { body, .. } | ClassDef { body, .. } = &mut stmt.kind {
             let mut detached = std::mem::take(body);
             self.astfold_body(&mut detached);
@@ -44,12 +50,18 @@ impl Visitor for Folder<'_> {
     }
 
     fn visit_expr(&mut self, expr: &mut Expr) {
-        expr.kind.walk(self);
-        self.astfold_expr(expr);
+        if self.can_descend() {
+            expr.kind.walk(self);
+            self.astfold_expr(expr);
+        }
     }
 }
 
 impl Folder<'_> {
+    fn can_descend(&mut self) -> bool {
+        self.host.check_stack().map_err(|error| self.outcome = Err(error)).is_ok()
+    }
+
     /// Folds a body that may have a docstring. `"a" + "b"` must not become one.
     #[inline(never)]
     fn astfold_body(&mut self, body: &mut Vec<Stmt>) {
@@ -82,7 +94,9 @@ impl Folder<'_> {
             ListComp { generators, .. }
             | SetComp { generators, .. }
             | DictComp { generators, .. }
-            | GeneratorExp { generators, .. } => generators.iter_mut().for_each(|clause| self.fold_iter(&mut clause.iter)),
+            | GeneratorExp { generators, .. } => {
+                generators.iter_mut().for_each(|clause| self.fold_iter(&mut clause.iter))
+            }
             _ => {}
         }
         if let Some(value) = self.value_of(&expr.kind) {

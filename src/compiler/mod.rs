@@ -58,7 +58,7 @@ pub struct Options {
 pub fn compile(mut tree: Mod, options: &mut Options, host: &mut dyn Host) -> Result<Code<Bytecode>> {
     let future = future::scan(&tree)?;
     options.features |= future.features;
-    fold::fold(&mut tree, options.optimize, host);
+    fold::fold(&mut tree, options.optimize, host)?;
     let symbols = symtable::build(&tree, options.max_depth, host)?;
     let graph = codegen::generate(&tree, &symbols, future, *options, host)?;
     let mut code = assemble::assemble(&graph);

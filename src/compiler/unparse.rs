@@ -76,6 +76,7 @@ impl Writer<'_> {
 
     /// Writes `before`, then an expression in a place that needs a binding of `level`.
     fn expr(&mut self, before: &str, expr: &Expr, level: u8) -> Result<()> {
+        self.host.check_stack()?;
         let own = binding(&expr.kind);
         self.put(before)?;
         self.put(if level > own { "(" } else { "" })?;
@@ -137,7 +138,9 @@ impl Writer<'_> {
             Compare { left, ops, comparators } => {
                 let spellings = [" == ", " != ", " < ", " <= ", " > ", " >= ", " is ", " is not ", " in ", " not in "];
                 self.expr("", left, own + 1)?;
-                ops.iter().zip(comparators).try_for_each(|(op, right)| self.expr(spellings[*op as usize], right, own + 1))
+                ops.iter()
+                    .zip(comparators)
+                    .try_for_each(|(op, right)| self.expr(spellings[*op as usize], right, own + 1))
             }
             Call { func, args, keywords } => self.call(func, args, keywords),
             JoinedStr { .. } => {
@@ -147,10 +150,8 @@ impl Writer<'_> {
             }
             FormattedValue { .. } => self.fstring_element(expr),
             Attribute { value, attr, .. } => {
-                use self::Constant::{Int, LargeInt};
                 self.expr("", value, ATOM)?;
-                let is_number = matches!(value.kind, Num { .. } | Constant { value: Int(_) | LargeInt(_) });
-                self.put(if is_number { " ." } else { "." })?;
+                self.put(if matches!(value.kind, Num { .. } | Constant { .. }) { " ." } else { "." })?;
                 self.put(&**attr)
             }
             Subscript { value, slice, .. } => {

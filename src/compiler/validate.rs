@@ -29,12 +29,33 @@ impl Visitor for Validator {
             self.outcome = self.validate_stmt(&stmt.kind);
             stmt.kind.walk(self);
         }
+        if let StmtKind::FunctionDef { args, .. } | StmtKind::AsyncFunctionDef { args, .. } = &stmt.kind {
+            self.check_arguments(args);
+        }
     }
 
     fn visit_expr(&mut self, expr: &mut Expr) {
-        if self.outcome.is_ok() {
-            self.outcome = self.validate_expr(expr);
-            expr.kind.walk(self);
+        use ExprKind::*;
+        if self.outcome.is_err() {
+            return;
+        }
+        self.outcome = self.validate_expr(expr);
+        match &mut expr.kind {
+            ListComp { elt, generators } | SetComp { elt, generators } | GeneratorExp { elt, generators } => {
+                generators.walk(self);
+                elt.walk(self);
+            }
+            DictComp { key, value, generators } => {
+                generators.walk(self);
+                key.walk(self);
+                value.walk(self);
+            }
+            Lambda { args, body } => {
+                args.walk(self);
+                self.check_arguments(args);
+                body.walk(self);
+            }
+            kind => kind.walk(self),
         }
     }
 }
@@ -60,6 +81,13 @@ fn validate_slice(slice: &Slice) -> Result {
 }
 
 impl Validator {
+    /// A fault within a parameter comes before one in their numbers.
+    fn check_arguments(&mut self, args: &Arguments) {
+        if self.outcome.is_ok() {
+            self.outcome = validate_arguments(args);
+        }
+    }
+
     fn expect<'a>(&mut self, targets: impl IntoIterator<Item = &'a Expr>, context: Context) -> Result {
         self.targets.extend(targets.into_iter().map(|target| (std::ptr::from_ref(target).addr(), context)));
         Ok(())
@@ -69,8 +97,8 @@ impl Validator {
     fn validate_stmt(&mut self, kind: &StmtKind) -> Result {
         use StmtKind::*;
         match kind {
-            FunctionDef { args, body, .. } => nonempty(body, "body", "FunctionDef").and(validate_arguments(args)),
-            AsyncFunctionDef { args, body, .. } => nonempty(body, "body", "AsyncFunctionDef").and(validate_arguments(args)),
+            FunctionDef { body, .. } => nonempty(body, "body", "FunctionDef"),
+            AsyncFunctionDef { body, .. } => nonempty(body, "body", "AsyncFunctionDef"),
             ClassDef { body, .. } => nonempty(body, "body", "ClassDef"),
             Delete { targets } => nonempty(targets, "targets", "Delete").and(self.expect(targets, Context::Del)),
             Assign { targets, .. } => nonempty(targets, "targets", "Assign").and(self.expect(targets, Context::Store)),
@@ -92,16 +120,18 @@ impl Validator {
             Raise { exc, cause } => require(exc.is_some() || cause.is_none(), "Raise with cause but no exception"),
             Try { body, handlers, orelse, finalbody } => {
                 nonempty(body, "body", "Try")?;
-                require(!handlers.is_empty() || !finalbody.is_empty(), "Try has neither except handlers nor finalbody")?;
+                require(
+                    !handlers.is_empty() || !finalbody.is_empty(),
+                    "Try has neither except handlers nor finalbody",
+                )?;
                 require(!handlers.is_empty() || orelse.is_empty(), "Try has orelse but no except handlers")?;
                 handlers.iter().try_for_each(|Handler { kind: HandlerKind::ExceptHandler { body, .. }, .. }| {
                     nonempty(body, "body", "ExceptHandler")
                 })
             }
             Import { names } => nonempty(names, "names", "Import"),
-            ImportFrom { names, level, .. } => {
-                require(level.unwrap_or(0) >= 0, "Negative ImportFrom level").and(nonempty(names, "names", "ImportFrom"))
-            }
+            ImportFrom { names, level, .. } => require(level.unwrap_or(0) >= 0, "Negative ImportFrom level")
+                .and(nonempty(names, "names", "ImportFrom")),
             Global { names } => nonempty(names, "names", "Global"),
             Nonlocal { names } => nonempty(names, "names", "Nonlocal"),
             Return { .. } | Assert { .. } | Expr { .. } | Pass | Break | Continue => Ok(()),
@@ -123,8 +153,9 @@ impl Validator {
         }
         match &expr.kind {
             BoolOp { values, .. } => require(values.len() >= 2, "BoolOp with less than 2 values"),
-            Lambda { args, .. } => validate_arguments(args),
-            Dict { keys, values } => require(keys.len() == values.len(), "Dict doesn't have the same number of keys as values"),
+            Dict { keys, values } => {
+                require(keys.len() == values.len(), "Dict doesn't have the same number of keys as values")
+            }
             ListComp { generators, .. }
             | SetComp { generators, .. }
             | DictComp { generators, .. }

@@ -49,10 +49,20 @@ unsafe fn find_red_zone() -> RedZone {
 }
 
 #[inline(always)]
-pub unsafe fn native_stack_is_low() -> bool {
+unsafe fn height_above_stack_end() -> usize {
     let stack_pointer: usize;
     std::arch::asm!("mov {}, rsp", out(reg) stack_pointer, options(nomem, nostack, preserves_flags));
-    stack_pointer.wrapping_sub(RED_ZONE.start) < RED_ZONE.length
+    stack_pointer.wrapping_sub(RED_ZONE.start)
+}
+
+#[inline(always)]
+pub unsafe fn native_stack_is_low() -> bool {
+    height_above_stack_end() < RED_ZONE.length
+}
+
+/// The bytes that can be used before the stack is low, up to the size of a usual stack.
+pub unsafe fn native_stack_room() -> usize {
+    height_above_stack_end().saturating_sub(RED_ZONE.length).min(8 << 20)
 }
 
 /// For native recursion that CPython does not count against the limit.

@@ -6,10 +6,9 @@ use super::text::{Name, QuickMap};
 use super::token::{Kind, Token};
 use super::tokenizer::Tokenizer;
 use super::{Host, Mode};
-use crate::algo::unicode::nfkc;
 
-/// The deepest tree that is built. Chains such as `a + b + c` parse in a loop, but every later pass recurses on them.
-pub const MAX_TREE_HEIGHT: usize = 20_000;
+/// Chains such as `a + b + c` parse in a loop, but it takes recursion even to drop them.
+const STACK_BYTES_TO_DROP_NODE: usize = 256;
 
 /// How many grammar rules CPython's parser can have open. The constants below say how many each construct opens there.
 const MAX_OPEN_RULES: usize = 1500;
@@ -63,7 +62,7 @@ pub(super) struct Parser<'source, 'host> {
     pub warnings: Vec<Warning>,
     open_rules: usize,
     /// The longest run of chain links in the operand that is being parsed.
-    height: usize,
+    pub height: usize,
 }
 
 impl<'source, 'host> Parser<'source, 'host> {
@@ -190,6 +189,7 @@ impl<'source, 'host> Parser<'source, 'host> {
         if self.open_rules > MAX_OPEN_RULES {
             return Err(Error::TooNested);
         }
+        self.host.check_stack()?;
         let result = rule(self);
         self.open_rules -= rules;
         result
@@ -206,7 +206,7 @@ impl<'source, 'host> Parser<'source, 'host> {
 
     pub fn add_link(&mut self) -> Result<()> {
         self.height += 1;
-        if self.height > MAX_TREE_HEIGHT { Err(Error::TooDeep) } else { Ok(()) }
+        if self.height * STACK_BYTES_TO_DROP_NODE > self.host.stack_room() { Err(Error::TooDeep) } else { Ok(()) }
     }
 
     /// Records a fault that the grammar allows. Parsing goes on.
@@ -230,7 +230,8 @@ impl<'source, 'host> Parser<'source, 'host> {
             Some(name) => name.clone(),
             None => {
                 let key = Name::new(spelling);
-                let name = if key.is_ascii() { key.clone() } else { Name::new(nfkc(&key.to_str_lossy())) };
+                let name =
+                    if key.is_ascii() { key.clone() } else { Name::new(self.host.normalize(&key.to_str_lossy())?) };
                 self.names.insert(key, name.clone());
                 name
             }

@@ -118,6 +118,7 @@ impl Parser<'_, '_> {
         (inner.names, inner.warnings) = (take(&mut self.names), take(&mut self.warnings));
         let result = inner.eval_input().and_then(|value| inner.deferred_error.take().map_or(Ok(value), Err));
         (self.names, self.warnings) = (inner.names, inner.warnings);
+        self.height = self.height.max(inner.height);
         result.map_err(|error| {
             self.deferred_error.get_or_insert(within_fstring(error));
             Malformed

@@ -20,10 +20,10 @@ pub mod text;
 pub mod token;
 pub mod tokenizer;
 
-pub use descent::{MAX_TREE_HEIGHT, parse};
+pub use descent::parse;
 
 use constant::Constant;
-use error::Result;
+use error::{Error, Result};
 
 /// The start symbol of the grammar, as chosen by the `mode` of `compile()`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -38,6 +38,9 @@ pub trait Host {
     /// Recodes source text to UTF-8, or says why it cannot.
     fn recode(&mut self, source: &[u8], encoding: &str) -> std::result::Result<Vec<u8>, String>;
 
+    /// The NFKC form of an identifier that is not ASCII.
+    fn normalize(&mut self, identifier: &str) -> Result<Vec<u8>>;
+
     /// The code point of a `\N{name}` escape, if the name is known. `Err` says that there is no table of names.
     fn character_named(&mut self, name: &[u8]) -> std::result::Result<Option<u32>, String>;
 
@@ -46,4 +49,12 @@ pub trait Host {
 
     /// Issues a `DeprecationWarning`. Returns false if the filters make it an error.
     fn warn(&mut self, message: &str, line: i32, in_fstring: bool) -> Result<bool>;
+
+    /// How many bytes of the native stack are left.
+    fn stack_room(&self) -> usize;
+
+    /// Every pass calls this as it recurses.
+    fn check_stack(&self) -> Result<()> {
+        if self.stack_room() == 0 { Err(Error::TooDeep) } else { Ok(()) }
+    }
 }

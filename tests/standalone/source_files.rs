@@ -61,3 +61,35 @@ fn a_script_that_cannot_be_read_says_why() {
         sandbox.write("bad.py", source).run(&["bad.py"]).fails(1, complaint);
     }
 }
+
+/// CPython overflows its stack on these.
+#[test]
+fn source_too_deep_for_the_stack_raises() {
+    const PROGRAM: &str = r"
+import _thread, sys
+sys.setrecursionlimit(10 ** 7)
+def refusals():
+    refused = set()
+    for head, link in ('a', '.b()'), ('1', '+1'), ('if a: 0\n', 'elif a: 0\n'), ('from __future__ import annotations\nb: a', '+a'):
+        for length in 10, 300, 3000, 15000, 100000:
+            for flags in 0, 0x400:
+                try:
+                    result = compile(head + link * length, '', 'exec', flags)
+                    flags and compile(result, '', 'exec')
+                except RecursionError:
+                    refused.add(length)
+    print(10 in refused, 100000 in refused)
+refusals()
+done = _thread.allocate_lock()
+done.acquire()
+_thread.stack_size(256 * 1024)
+_thread.start_new_thread(lambda: (refusals(), done.release()), ())
+done.acquire(timeout=60)";
+    Sandbox::new().run(&["-c", PROGRAM]).prints("False True\nFalse True\n");
+}
+
+#[test]
+fn marshal_refuses_a_tuple_that_could_not_be_hashed() {
+    let program = r"import marshal; marshal.loads(b'<\1\0\0\0\xa9\1r\0\0\0\0')";
+    Sandbox::new().run(&["-c", program]).fails(1, "ValueError: bad marshal data (invalid reference)");
+}

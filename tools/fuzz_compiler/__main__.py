@@ -87,7 +87,9 @@ def differences(python: str, kind: str, seed: int) -> Iterator[str]:
         file.flush()
         outcomes = [results(each, kind, file.name, warnings) for each in (sys.executable, python)]
     for case, expected, actual in zip(cases, *outcomes):
-        if actual == CRASH or expected not in (actual, CRASH) and "MemoryError" not in expected:
+        # ferropy refuses a tuple that holds itself, which CPython reads and may then crash on.
+        refused_cycle = "invalid reference" in actual and ("Error" in expected or "..." in expected)
+        if actual == CRASH or expected not in (actual, CRASH) and "MemoryError" not in expected and not refused_cycle:
             start = max(0, len(os.path.commonprefix([expected, actual])) - 70)
             yield f"{case!r} -W {warnings}\n  expected {expected[start:][:220]}\n  got      {actual[start:][:220]}"
 

@@ -10,6 +10,7 @@ fn expr_constant(test: &Expr) -> Option<bool> {
 impl<'a> Compiler<'a, '_> {
     /// Jumps if the truth of `test` is `condition`, without building the value of a `not`, `and` or `or`.
     pub(super) fn compiler_jump_if(&mut self, test: &'a Expr, condition: bool, target: Label) -> Result<()> {
+        self.host.check_stack()?;
         let conditional_jump = if condition { POP_JUMP_IF_TRUE } else { POP_JUMP_IF_FALSE };
         match &test.kind {
             ExprKind::UnaryOp { op: UnaryOp::Not, operand } => self.compiler_jump_if(operand, !condition, target)?,
@@ -105,7 +106,13 @@ impl<'a> Compiler<'a, '_> {
         })
     }
 
-    pub(super) fn compiler_for(&mut self, target: &'a Expr, iter: &'a Expr, body: &'a [Stmt], orelse: &'a [Stmt]) -> Result<()> {
+    pub(super) fn compiler_for(
+        &mut self,
+        target: &'a Expr,
+        iter: &'a Expr,
+        body: &'a [Stmt],
+        orelse: &'a [Stmt],
+    ) -> Result<()> {
         self.for_statement(target, iter, body, orelse, false)
     }
 
@@ -218,7 +225,11 @@ impl<'a> Compiler<'a, '_> {
             [] => this.stmts(body),
             _ => this.compiler_try_except(body, handlers, orelse),
         };
-        if finalbody.is_empty() { attempt(self) } else { self.protected(SETUP_FINALLY, attempt, |this| this.stmts(finalbody)) }
+        if finalbody.is_empty() {
+            attempt(self)
+        } else {
+            self.protected(SETUP_FINALLY, attempt, |this| this.stmts(finalbody))
+        }
     }
 
     fn compiler_try_except(&mut self, body: &'a [Stmt], handlers: &'a [Handler], orelse: &'a [Stmt]) -> Result<()> {
@@ -227,7 +238,9 @@ impl<'a> Compiler<'a, '_> {
         self.emit(POP_BLOCK);
         let (no_exception, end) = (self.jump_ahead(JUMP_FORWARD), self.label());
         self.place(next_handler);
-        for (index, Handler { kind: HandlerKind::ExceptHandler { type_, name, body }, location }) in handlers.iter().enumerate() {
+        for (index, Handler { kind: HandlerKind::ExceptHandler { type_, name, body }, location }) in
+            handlers.iter().enumerate()
+        {
             if type_.is_none() && index + 1 < handlers.len() {
                 return self.error("default 'except:' must be last");
             }

@@ -65,6 +65,7 @@ impl<'a> Compiler<'a, '_> {
     /// Pushes the value of an expression. For a target, pops a value into it or deletes it (`compiler_visit_expr`).
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Result<()> {
         use ExprKind::*;
+        self.host.check_stack()?;
         self.start_expression(expr.location);
         match &expr.kind {
             Name { id, ctx } => self.compiler_nameop(id, *ctx),
@@ -96,11 +97,17 @@ impl<'a> Compiler<'a, '_> {
             DictComp { key, value, generators } => self.compiler_comprehension(expr, generators, &[value, key])?,
             Dict { keys, values } => self.compiler_dict(keys, values)?,
             Set { elts } => self.starunpack_helper(elts, BUILD_SET, BUILD_SET, BUILD_SET_UNPACK)?,
-            List { elts, ctx: Context::Load } => self.starunpack_helper(elts, BUILD_LIST, BUILD_TUPLE, BUILD_LIST_UNPACK)?,
-            Tuple { elts, ctx: Context::Load } => self.starunpack_helper(elts, BUILD_TUPLE, BUILD_TUPLE, BUILD_TUPLE_UNPACK)?,
+            List { elts, ctx: Context::Load } => {
+                self.starunpack_helper(elts, BUILD_LIST, BUILD_TUPLE, BUILD_LIST_UNPACK)?
+            }
+            Tuple { elts, ctx: Context::Load } => {
+                self.starunpack_helper(elts, BUILD_TUPLE, BUILD_TUPLE, BUILD_TUPLE_UNPACK)?
+            }
             List { elts, ctx: Context::Store } | Tuple { elts, ctx: Context::Store } => self.assignment_helper(elts)?,
             List { elts, .. } | Tuple { elts, .. } => self.exprs(elts)?,
-            Starred { ctx: Context::Store, .. } => self.error("starred assignment target must be in a list or tuple")?,
+            Starred { ctx: Context::Store, .. } => {
+                self.error("starred assignment target must be in a list or tuple")?
+            }
             Starred { .. } => self.error("can't use starred expression here")?,
             Yield { .. } | YieldFrom { .. } if self.unit.block.kind != BlockKind::Function => {
                 self.error("'yield' outside function")?;
@@ -109,7 +116,9 @@ impl<'a> Compiler<'a, '_> {
                 self.expr_or_none(value.as_deref())?;
                 self.emit(YIELD_VALUE);
             }
-            YieldFrom { .. } if self.unit.kind == UnitKind::AsyncFunction => self.error("'yield from' inside async function")?,
+            YieldFrom { .. } if self.unit.kind == UnitKind::AsyncFunction => {
+                self.error("'yield from' inside async function")?
+            }
             YieldFrom { value } => {
                 self.expr(value)?;
                 self.delegate(GET_YIELD_FROM_ITER);
@@ -132,7 +141,9 @@ impl<'a> Compiler<'a, '_> {
         match self.unit.kind {
             UnitKind::Module | UnitKind::Class => self.error("'await' outside function"),
             UnitKind::Function | UnitKind::Lambda => self.error("'await' outside async function"),
-            UnitKind::AsyncFunction | UnitKind::Comprehension => self.expr(value).map(|()| self.delegate(GET_AWAITABLE)),
+            UnitKind::AsyncFunction | UnitKind::Comprehension => {
+                self.expr(value).map(|()| self.delegate(GET_AWAITABLE))
+            }
         }
     }
 

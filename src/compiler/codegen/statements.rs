@@ -17,9 +17,10 @@ fn find_ann(mut body: &[Stmt]) -> bool {
     }
     body.iter().any(|statement| match &statement.kind {
         AnnAssign { .. } => true,
-        For { body, orelse, .. } | AsyncFor { body, orelse, .. } | While { body, orelse, .. } | If { body, orelse, .. } => {
-            find_ann(body) || find_ann(orelse)
-        }
+        For { body, orelse, .. }
+        | AsyncFor { body, orelse, .. }
+        | While { body, orelse, .. }
+        | If { body, orelse, .. } => find_ann(body) || find_ann(orelse),
         With { body, .. } | AsyncWith { body, .. } => find_ann(body),
         Try { body, handlers, orelse, finalbody } => {
             let in_handler = |Handler { kind: HandlerKind::ExceptHandler { body, .. }, .. }: &Handler| find_ann(body);
@@ -54,11 +55,14 @@ impl<'a> Compiler<'a, '_> {
 
     fn compiler_visit_stmt(&mut self, stmt: &'a Stmt) -> Result<()> {
         use StmtKind::*;
+        self.host.check_stack()?;
         self.start_statement(stmt.location);
         match &stmt.kind {
             FunctionDef { name, args, body, decorator_list, returns }
             | AsyncFunctionDef { name, args, body, decorator_list, returns } => {
-                self.decorated(name, decorator_list, |this| this.compiler_function(stmt, name, args, returns.as_deref(), body))
+                self.decorated(name, decorator_list, |this| {
+                    this.compiler_function(stmt, name, args, returns.as_deref(), body)
+                })
             }
             ClassDef { name, bases, keywords, body, decorator_list } => {
                 self.decorated(name, decorator_list, |this| this.compiler_class(stmt, name, bases, keywords, body))
@@ -96,8 +100,12 @@ impl<'a> Compiler<'a, '_> {
                 names.iter().for_each(|alias| self.compiler_import(alias));
                 Ok(())
             }
-            ImportFrom { module, names, level } => self.compiler_from_import(module.as_ref(), names, level.unwrap_or(0)),
-            Expr { value } if self.interactive && self.unit.kind == UnitKind::Module => self.expr_then(value, PRINT_EXPR),
+            ImportFrom { module, names, level } => {
+                self.compiler_from_import(module.as_ref(), names, level.unwrap_or(0))
+            }
+            Expr { value } if self.interactive && self.unit.kind == UnitKind::Module => {
+                self.expr_then(value, PRINT_EXPR)
+            }
             Expr { value } if value.constant().is_some() => Ok(()),
             Expr { value } => self.expr_then(value, POP_TOP),
             Break => self.compiler_break(),
@@ -195,7 +203,8 @@ impl<'a> Compiler<'a, '_> {
             return Ok(());
         }
         if matches!(&test.kind, ExprKind::Tuple { elts, .. } if !elts.is_empty()) {
-            self.host.warn_of_syntax("assertion is always true, perhaps remove parentheses?", self.unit.location.line)?;
+            self.host
+                .warn_of_syntax("assertion is always true, perhaps remove parentheses?", self.unit.location.line)?;
         }
         let end = self.label();
         self.compiler_jump_if(test, true, end)?;

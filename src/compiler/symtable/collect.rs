@@ -5,7 +5,8 @@ use crate::parser::ast::*;
 use crate::parser::error::{Error, Stage};
 
 pub(super) fn collect(tree: &Mod, max_depth: usize, host: &mut dyn Host) -> Result<SymbolTable> {
-    let mut collector = Collector { table: SymbolTable::default(), current: 0, class: None, depth_left: max_depth, host };
+    let mut collector =
+        Collector { table: SymbolTable::default(), current: 0, class: None, depth_left: max_depth, host };
     collector.enter_block(tree, Name::new("top"), BlockKind::Module, Location::default());
     match tree {
         Mod::Module { body } | Mod::Interactive { body } | Mod::Suite { body } => collector.stmts(body)?,
@@ -83,7 +84,7 @@ impl Collector<'_> {
     #[inline(always)]
     fn deeper(&mut self, visit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.depth_left = self.depth_left.checked_sub(1).ok_or(Error::TooDeep)?;
-        let result = visit(self);
+        let result = self.host.check_stack().and_then(|()| visit(self));
         self.depth_left += 1;
         result
     }
@@ -265,7 +266,9 @@ impl Collector<'_> {
             Await { value } => self.expr(value).map(|()| self.block().coroutine = true),
             Compare { left, comparators, .. } => self.expr(left).and_then(|()| self.exprs(comparators)),
             Call { func, args, keywords } => self.expr(func).and_then(|()| self.arguments(args, keywords)),
-            FormattedValue { value, format_spec, .. } => self.expr(value).and_then(|()| self.exprs(format_spec.as_deref())),
+            FormattedValue { value, format_spec, .. } => {
+                self.expr(value).and_then(|()| self.exprs(format_spec.as_deref()))
+            }
             Subscript { value, slice, .. } => self.expr(value).and_then(|()| self.slice(slice)),
             Num { .. } | Str { .. } | Bytes { .. } | NameConstant { .. } | Ellipsis | Constant { .. } => Ok(()),
         }
@@ -274,14 +277,22 @@ impl Collector<'_> {
     fn slice(&mut self, slice: &Slice) -> Result<()> {
         match slice {
             Slice::Index { value } => self.expr(value),
-            Slice::Slice { lower, upper, step } => self.exprs([lower, upper, step].into_iter().filter_map(Option::as_deref)),
+            Slice::Slice { lower, upper, step } => {
+                self.exprs([lower, upper, step].into_iter().filter_map(Option::as_deref))
+            }
             Slice::ExtSlice { dims } => dims.iter().try_for_each(|dim| self.deeper(|this| this.slice(dim))),
         }
     }
 
     /// A comprehension is a function. Its first iterable is evaluated outside, and arrives as the parameter `.0`.
     #[inline(never)]
-    fn comprehension(&mut self, expr: &Expr, name: &str, generators: &[Comprehension], elements: &[&Expr]) -> Result<()> {
+    fn comprehension(
+        &mut self,
+        expr: &Expr,
+        name: &str,
+        generators: &[Comprehension],
+        elements: &[&Expr],
+    ) -> Result<()> {
         self.expr(&generators[0].iter)?;
         self.enter_block(expr, Name::new(name), BlockKind::Function, expr.location);
         self.add_def(&Name::new(".0"), Uses::PARAM)?;

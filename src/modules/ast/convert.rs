@@ -38,14 +38,19 @@ impl Site {
         let Some(depth_left) = self.depth_left.checked_sub(1) else {
             return raise!(PyExc_RecursionError, "maximum recursion depth exceeded during compilation");
         };
+        check_native_stack(c" during compilation")?;
         match lookup_attr(node, field)? {
             Some(value) => T::from_object(*value, Site { class, field, in_list: false, depth_left }),
-            None => T::absent().ok_or_else(|| raise!(PyExc_TypeError, "required field \"{}\" missing from {class}", Str(field))),
+            None => T::absent()
+                .ok_or_else(|| raise!(PyExc_TypeError, "required field \"{}\" missing from {class}", Str(field))),
         }
     }
 
     unsafe fn location(self, node: *mut PyObject, class: &'static str) -> PyResult<Location> {
-        Ok(Location { line: self.read(node, class, id!("lineno"))?, column: self.read(node, class, id!("col_offset"))? })
+        Ok(Location {
+            line: self.read(node, class, id!("lineno"))?,
+            column: self.read(node, class, id!("col_offset"))?,
+        })
     }
 }
 
@@ -66,6 +71,7 @@ impl Fields {
 
 #[inline(never)]
 unsafe fn new_node(class: &Class, values: &[&dyn Convert], maker: &mut ObjectMaker) -> PyResult {
+    check_native_stack(c" during compilation")?;
     let node = new_instance(class.object.cast())?;
     for (&field, value) in tuple_items(*class.fields).iter().zip(values) {
         PyObject_SetAttr(*node, field, *value.to_object(maker)?).check()?;

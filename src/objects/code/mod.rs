@@ -9,9 +9,6 @@ use crate::python::*;
 /// What `co_extra` points to: one slot for each tool that has asked for an index.
 type ExtraSlots = Vec<*mut c_void>;
 
-/// Constants nested more deeply than marshal allows are not searched for names.
-const MAX_INTERNING_DEPTH: usize = 2000;
-
 unsafe fn all_name_chars(string: *mut PyObject) -> bool {
     ascii_str(string).is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
 }
@@ -30,7 +27,8 @@ unsafe fn intern_strings(names: *mut PyObject) -> PyResult<()> {
 }
 
 /// Interns the strings in a tuple that look like names. Returns whether any of its items was replaced.
-unsafe fn intern_string_constants(tuple: *mut PyObject, depth: usize) -> PyResult<bool> {
+unsafe fn intern_string_constants(tuple: *mut PyObject) -> PyResult<bool> {
+    check_native_stack(c" while interning constants")?;
     let mut modified = false;
     for index in (0..Py_SIZE(tuple)).rev() {
         let place = _PyTuple_ITEMS(tuple).offset(index);
@@ -40,11 +38,11 @@ unsafe fn intern_string_constants(tuple: *mut PyObject, depth: usize) -> PyResul
             if PyUnicode_CHECK_INTERNED(item) == 0 && all_name_chars(item) {
                 PyUnicode_InternInPlace(place);
             }
-        } else if depth < MAX_INTERNING_DEPTH && PyTuple_CheckExact(item) {
-            intern_string_constants(item, depth + 1)?;
-        } else if depth < MAX_INTERNING_DEPTH && PyFrozenSet_CheckExact(item) {
+        } else if PyTuple_CheckExact(item) {
+            intern_string_constants(item)?;
+        } else if PyFrozenSet_CheckExact(item) {
             let items = PySequence_Tuple(item).owned()?;
-            if intern_string_constants(*items, depth + 1)? {
+            if intern_string_constants(*items)? {
                 Py_SETREF(place, PyFrozenSet_New(*items).check()?);
             }
         }
@@ -100,11 +98,12 @@ pub unsafe extern "C" fn PyCode_New(
         PyUnicode_READY(filename).check()?;
         PyUnicode_READY(name).check()?;
         [names, varnames, freevars, cellvars].into_iter().try_for_each(|names| intern_strings(names))?;
-        intern_string_constants(consts, 0)?;
+        intern_string_constants(consts)?;
         let mut flags = CodeFlags::from_bits_retain(flags);
         flags.set(CodeFlags::NOFREE, Py_SIZE(freevars) == 0 && Py_SIZE(cellvars) == 0);
         let starred = (flags & (CodeFlags::VARARGS | CodeFlags::VARKEYWORDS)).bits().count_ones();
-        let Some(parameters) = tuple_items(varnames).get(..argcount as usize + kwonlyargcount as usize + starred as usize)
+        let Some(parameters) =
+            tuple_items(varnames).get(..argcount as usize + kwonlyargcount as usize + starred as usize)
         else {
             return raise!(PyExc_ValueError, "code: varnames is too small");
         };
@@ -140,7 +139,11 @@ pub unsafe extern "C" fn PyCode_New(
 
 /// A code object that only names a place, for the tracebacks of C code.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyCode_NewEmpty(filename: *const c_char, name: *const c_char, line: c_int) -> *mut PyCodeObject {
+pub unsafe extern "C" fn PyCode_NewEmpty(
+    filename: *const c_char,
+    name: *const c_char,
+    line: c_int,
+) -> *mut PyCodeObject {
     c_result(|| {
         let (name, filename) = (PyUnicode_FromString(name).owned()?, PyUnicode_DecodeFSDefault(filename).owned()?);
         let (bytes, none) = (new_bytes(b"")?, empty_tuple());
@@ -157,7 +160,8 @@ unsafe extern "C" fn code_dealloc(object: *mut PyObject) {
     }
     let PyCodeObject { co_code, co_consts, co_names, co_varnames, co_freevars, co_cellvars, .. } = *code;
     let PyCodeObject { co_filename, co_name, co_lnotab, .. } = *code;
-    for field in [co_code, co_consts, co_names, co_varnames, co_freevars, co_cellvars, co_filename, co_name, co_lnotab] {
+    for field in [co_code, co_consts, co_names, co_varnames, co_freevars, co_cellvars, co_filename, co_name, co_lnotab]
+    {
         Py_XDECREF(field);
     }
     PyMem_Free((*code).co_cell2arg.cast());
@@ -183,7 +187,11 @@ pub unsafe extern "C" fn PyCode_Addr2Line(code: *mut PyCodeObject, offset: c_int
 
 /// The line of the instruction at `offset`. `bounds` receives the offsets that the line covers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyCode_CheckLineNumber(code: *mut PyCodeObject, offset: c_int, bounds: *mut PyAddrPair) -> c_int {
+pub unsafe extern "C" fn _PyCode_CheckLineNumber(
+    code: *mut PyCodeObject,
+    offset: c_int,
+    bounds: *mut PyAddrPair,
+) -> c_int {
     let (mut line, mut ap_lower, mut ap_upper) = ((*code).co_firstlineno, 0, c_int::MAX);
     for (start, step) in line_steps(code) {
         if start > offset {

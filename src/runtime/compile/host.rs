@@ -59,7 +59,9 @@ impl RuntimeHost {
         };
         let (file, Location { line, column }) = (self.file(error.in_fstring), error.location);
         let text = match &error.stage {
-            Stage::Grammar { text, .. } => text.as_ref().map(|text| new_str(&String::from_utf8_lossy(text))).transpose()?,
+            Stage::Grammar { text, .. } => {
+                text.as_ref().map(|text| new_str(&String::from_utf8_lossy(text))).transpose()?
+            }
             Stage::Tree => Owned::steal_or_none(PyErr_ProgramTextObject(file, line)),
             Stage::Scopes => {
                 PyErr_SetObject(class, *new_str(&error.message)?);
@@ -71,8 +73,15 @@ impl RuntimeHost {
         Ok(())
     }
 
-    unsafe fn warn_explicit(&self, category: *mut PyObject, message: &str, line: i32, in_fstring: bool) -> PyResult<()> {
-        PyErr_WarnExplicitObject(category, *new_str(message)?, self.file(in_fstring), line, null_mut(), null_mut()).status()
+    unsafe fn warn_explicit(
+        &self,
+        category: *mut PyObject,
+        message: &str,
+        line: i32,
+        in_fstring: bool,
+    ) -> PyResult<()> {
+        PyErr_WarnExplicitObject(category, *new_str(message)?, self.file(in_fstring), line, null_mut(), null_mut())
+            .status()
     }
 }
 
@@ -84,6 +93,30 @@ impl crate::parser::Host for RuntimeHost {
             let before_nul = |text: &str| text.bytes().take_while(|&byte| byte != 0).collect();
             text.owned().and_then(|text| utf8_str(*text).map(before_nul)).map_err(|_| take_message())
         }
+    }
+
+    /// The library's `unicodedata` decides, as in CPython. Without it, the built-in tables do.
+    fn normalize(&mut self, identifier: &str) -> error::Result<Vec<u8>> {
+        unsafe {
+            let Ok(module) = import_module(c"unicodedata") else {
+                swallow(PyExc_ImportError)?;
+                return Ok(crate::algo::unicode::nfkc(identifier).into_bytes());
+            };
+            let normal = call_method(*module, id!("normalize"), &[id!("NFKC"), *new_str(identifier)?])?;
+            if !PyUnicode_Check(*normal) {
+                let class = type_name(*normal);
+                return Err(set_error(
+                    PyExc_TypeError,
+                    format_args!("unicodedata.normalize() must return a string, not {class:.200}"),
+                )
+                .into());
+            }
+            Ok(with_any_utf8(*normal, <[u8]>::to_vec)?)
+        }
+    }
+
+    fn stack_room(&self) -> usize {
+        unsafe { native_stack_room() }
     }
 
     fn character_named(&mut self, name: &[u8]) -> Result<Option<u32>, String> {

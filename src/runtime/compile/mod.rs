@@ -36,7 +36,7 @@ fn mode_of(start: c_int) -> Mode {
 /// How deep a tree may be: three nodes for each Python call that the recursion limit still allows.
 pub unsafe fn max_tree_depth() -> usize {
     let calls_left = Py_GetRecursionLimit().saturating_sub((*PyThreadState_GET()).recursion_depth);
-    (3 * calls_left.max(0) as usize).min(parser::MAX_TREE_HEIGHT / 2)
+    3 * calls_left.max(0) as usize
 }
 
 fn parse_tokens(mut tokenizer: Tokenizer, mode: Mode, flags: c_int, host: &mut RuntimeHost) -> Result<Mod> {

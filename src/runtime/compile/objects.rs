@@ -71,6 +71,7 @@ impl ObjectMaker {
     }
 
     unsafe fn tuple<T>(&mut self, items: &[T], mut make: impl FnMut(&mut Self, &T) -> PyResult) -> PyResult {
+        check_native_stack(c" during compilation")?;
         let tuple = PyTuple_New(items.len() as Py_ssize_t).owned()?;
         for (index, item) in (0..).zip(items) {
             PyTuple_SET_ITEM(*tuple, index, make(self, item)?.into_raw());
@@ -99,6 +100,7 @@ impl ObjectMaker {
             Constant::Identifier(name) => self.name(name),
             Constant::Bytes(bytes) => new_bytes(bytes),
             Constant::Tuple(items) => self.tuple(items, |this, item| this.constant(item)),
+            Constant::FrozenSet(items) if items.is_empty() => call((&raw mut PyFrozenSet_Type).cast(), &[]),
             Constant::FrozenSet(items) => {
                 PyFrozenSet_New(*self.tuple(items, |this, item| this.constant(item))?).owned()
             }

@@ -133,6 +133,7 @@ impl<'a> Reader<'a> {
                     self.refs.try_reserve(1)?;
                     self.refs.push(None);
                 }
+                check_native_stack(c" while unmarshalling")?;
                 self.depth += 1;
                 let value = self.r_value(tag, number)?;
                 self.depth -= 1;

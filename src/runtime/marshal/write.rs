@@ -87,6 +87,7 @@ impl Writer {
             }
             self.flag = tag::FLAG_REF;
         }
+        check_native_stack(c" while marshalling")?;
         let held = Owned::new_ref(value);
         self.depth += 1;
         self.w_complex_object(*held)?;
@@ -121,7 +122,10 @@ impl Writer {
             dict_pairs(value).try_for_each(|(key, item)| self.w_object(key).and_then(|()| self.w_object(item)))?;
             self.w_tag(tag::NULL)
         } else if PyAnySet_CheckExact(value) {
-            self.w_header(if PyFrozenSet_CheckExact(value) { tag::FROZENSET } else { tag::SET }, PySet_GET_SIZE(value))?;
+            self.w_header(
+                if PyFrozenSet_CheckExact(value) { tag::FROZENSET } else { tag::SET },
+                PySet_GET_SIZE(value),
+            )?;
             iterate(value)?.try_for_each(|item| self.w_object(*item?))
         } else if PyCode_Check(value) {
             self.w_code(value.cast())
@@ -184,7 +188,9 @@ impl Writer {
         for number in [co_argcount, co_kwonlyargcount, co_nlocals, co_stacksize, co_flags.bits()] {
             self.w_long(number)?;
         }
-        for field in [co_code, co_consts, co_names, co_varnames, co_freevars, co_cellvars, (*code).co_filename, (*code).co_name] {
+        for field in
+            [co_code, co_consts, co_names, co_varnames, co_freevars, co_cellvars, (*code).co_filename, (*code).co_name]
+        {
             self.w_object(field)?;
         }
         self.w_long((*code).co_firstlineno)?;

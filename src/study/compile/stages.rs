@@ -20,7 +20,13 @@ use crate::study::summary::{name_text, summary};
 const MAX_TREE_DEPTH: usize = 40;
 
 /// If a stage fails, the report has those before it.
-pub(super) unsafe fn run(source: &[u8], filename: *mut PyObject, mode: Mode, optimize: c_int, report: &mut Report) -> Outcome {
+pub(super) unsafe fn run(
+    source: &[u8],
+    filename: *mut PyObject,
+    mode: Mode,
+    optimize: c_int,
+    report: &mut Report,
+) -> Outcome {
     if source.contains(&0) {
         return Err(set_error(PyExc_ValueError, format_args!("source code string cannot contain null bytes")).into());
     }
@@ -32,7 +38,7 @@ pub(super) unsafe fn run(source: &[u8], filename: *mut PyObject, mode: Mode, opt
         let mut tree = parse(Tokenizer::from_string(text), mode, &mut host)?;
         add("ast", node(*PyAST_mod2obj(&tree)?, 0));
         let future = future::scan(&tree)?;
-        fold::fold(&mut tree, optimize, &mut host);
+        fold::fold(&mut tree, optimize, &mut host)?;
         add("folded", node(*PyAST_mod2obj(&tree)?, 0));
         let options = Options { optimize, features: future.features, max_depth: max_tree_depth() };
         let symbols = symtable::build(&tree, options.max_depth, &mut host)?;

@@ -38,7 +38,7 @@ def f(a):⏎ class __B(c, d=1):⏎  b = a; a = 1⏎  def __m(self, __p): return 
 {a: b for a in c if a for b in a}, {a for a in b}, (a for a in b), [lambda: 1, lambda: 1]
 async def f():⏎ async for a in b: await a⏎ async with a as b: yield [c async for c in d]
 from __future__ import annotations⏎def f(a: b[c, d:e], *g: lambda h, *i, j=1: -(k + l) ** m) -> f'{n!r:{o}}': 0
-from __future__ import annotations⏎a: [b for b, c in (d, *e) if not f < g], ¦a: {**b, c: 1 .d(e, f=(yield))}
+from __future__ import annotations⏎a: [b for b, c in (d, *e) if not f < g], ¦a: {**b, (1, 2).c: 1 .d(e, f=(yield))}
 """
 for source in SOURCES.strip().replace(", ¦", "⏎").splitlines() + ["a" + "\n" * 300 + "b", "while a:\n " + "b.c;" * 90 + "\nd"]:
     print(ascii(source)[:100])

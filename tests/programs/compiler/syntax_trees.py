@@ -45,7 +45,7 @@ Num(1, 2) ¦ Num(1, x=2).__reduce__() ¦ Num().n ¦ value(Constant((1, frozenset
 value(None) ¦ value(Num(1)) ¦ value(Num(**at)) ¦ value(Num('', **at)) ¦ value(Str(b'', **at)) ¦ value(Bytes('', **at))
 value(NameConstant(1, **at)) ¦ value(Name(1, Load(), **at)) ¦ value(Name('a', 1, **at)) ¦ value(Name('a', Store(), **at))
 value(Num(1, lineno='', col_offset=0)) ¦ value(List((), Load(), **at)) ¦ value(List([None], Load(), **at))
-value(BoolOp(And(), [one], **at)) ¦ value(Dict([], [one], **at)) ¦ value(ListComp(one, [], **at))
+value(Constant(frozenset(), **at)) is frozenset() ¦ value(BoolOp(And(), [one], **at)) ¦ value(Dict([], [one], **at)) ¦ value(ListComp(one, [], **at))
 value(Compare(one, [], [], **at)) ¦ value(Compare(one, [], [one], **at)) ¦ value(Subscript(one, ExtSlice([]), Load(), **at))
 value(Lambda(arguments([], None, [], [], None, [one]), one, **at)) ¦ compile(Module([]), '', 'eval') ¦ run(None)
 run(Assign([one], one, **at)) ¦ run(If(one, [], [], **at)) ¦ run(Raise(None, one, **at)) ¦ run(Try([nothing], [], [], [], **at))
