@@ -17,8 +17,25 @@ pub unsafe extern "C" fn Py_Main(count: c_int, arguments: *mut *mut Py_UNICODE) 
     main(c_slice(arguments, count as Py_ssize_t).iter().map(|&argument| os_from_wide(argument)).collect())
 }
 
+static mut ORIGINAL_ARGUMENTS: Vec<OsString> = Vec::new();
+
+/// The command line with the interpreter's own options, which process-title and debugger extensions read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Py_GetArgcArgv(count: *mut c_int, arguments: *mut *mut *mut Py_UNICODE) {
+    static mut WIDE: Vec<*mut Py_UNICODE> = Vec::new();
+    if WIDE.is_empty() {
+        let terminated = ORIGINAL_ARGUMENTS.iter().map(|argument| [argument.as_encoded_bytes(), b"\0"].concat());
+        WIDE = terminated
+            .map(|argument| Py_DecodeLocale(argument.as_ptr().cast(), null_mut()))
+            .chain([null_mut()])
+            .collect();
+    }
+    (*count, *arguments) = (WIDE.len() as c_int - 1, WIDE.as_mut_ptr());
+}
+
 /// `arguments` begins with the program's name.
 pub unsafe fn main(arguments: Vec<OsString>) -> c_int {
+    ORIGINAL_ARGUMENTS.clone_from(&arguments);
     let mut arguments = arguments.into_iter();
     CONFIG.program_name = arguments.next().unwrap_or_default();
     let usage =

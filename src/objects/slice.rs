@@ -77,7 +77,9 @@ unsafe fn not_an_index<R: Failure>(or_none: &str) -> R {
 unsafe fn bound_or(bound: *mut PyObject, default: Py_ssize_t) -> PyResult<Py_ssize_t> {
     if bound == Py_None() {
         Ok(default)
-    } else if PyLong_CheckExact(bound) && let Some(value) = medium_value(bound) {
+    } else if PyLong_CheckExact(bound)
+        && let Some(value) = medium_value(bound)
+    {
         Ok(value as Py_ssize_t)
     } else if PyIndex_Check(bound) {
         PyNumber_AsSsize_t(bound, null_mut()).or_raised()
@@ -198,6 +200,18 @@ pub unsafe fn slice_long_indices(slice: *mut PySliceObject, length: *mut PyObjec
         })
     };
     Ok((bound((*slice).start, backwards)?, bound((*slice).stop, !backwards)?, step))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn _PySlice_GetLongIndices(
+    slice: *mut PySliceObject,
+    length: *mut PyObject,
+    start: *mut *mut PyObject,
+    stop: *mut *mut PyObject,
+    step: *mut *mut PyObject,
+) -> c_int {
+    let indices = slice_long_indices(slice, length);
+    indices.map(|it| (*start, *stop, *step) = (it.0.into_raw(), it.1.into_raw(), it.2.into_raw())).into_c()
 }
 
 unsafe fn slice_indices(slice: *mut PySliceObject, length: *mut PyObject) -> PyResult<(Owned, Owned, Owned)> {

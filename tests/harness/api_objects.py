@@ -32,6 +32,7 @@ PySequence_Repeat([thing], 2), PySequence_InPlaceRepeat([thing], 2), PyList_GetS
 PySequence_Concat(thing, [])
 list(PySeqIter_New([thing])), list(PyCallIter_New([1, thing, 3].pop, thing)), PySlice_New(thing, None, None)
 PyDictProxy_New({1: thing}), PyDict_Values({1: thing}), _PyDict_NewPresized(100).__sizeof__(), _PyDict_Pop({1: thing}, O(1), None)
+_PyDictView_New({1: thing}, type({}.items()))
 PyDictProxy_New([])
 _PyDict_Pop({}, thing, None)
 _PyStack_AsDict(Block(thing), ('key',)), _PyList_Extend([], (thing,)), PySet_Pop({thing})
@@ -70,6 +71,7 @@ PyODict_SetItem(ordered, 'a', thing), PyODict_SetItem(ordered, 'b', six), PyODic
 PyCell_Set(cell, thing), cell.cell_contents, PyObject_GenericSetDict(thing, {'x': 1}, None), thing.x
 PySlice_GetIndices(slice(-2, None), 5, out, out.address + 8, out.address + 16), out.words[:3].tolist()
 PySlice_GetIndicesEx(slice(None, None, -2), 5, out, out.address + 8, out.address + 16, out.address + 24), out.words[:4].tolist()
+_PySlice_GetLongIndices(slice(-1, 0, -1), O(2 ** 70), out, out.address + 8, out.address + 16), out.object()
 _PyEval_SliceIndex(O(2 ** 70), out), out.words[0]
 PyByteArray_Resize(array, 2), array, PyObject_CheckReadBuffer(array), PyObject_CheckReadBuffer(thing), PyByteArray_Init()
 PyObject_AsCharBuffer(array, out, out.address + 8), PyObject_AsReadBuffer(array, out, out.address + 8), out.words[1]

@@ -102,6 +102,7 @@ void.Py_SetRecursionLimit(500), Py_GetRecursionLimit()
 check(void, '''
 PySys_WriteStdout(b'%d %.1f ', 1, 1.5), PySys_WriteStderr(b'%s ', b'a'), PySys_FormatStdout(b'%R ', []), PySys_FormatStderr(b'%U ', 'b')
 PySys_ResetWarnOptions(), integer.PySys_HasWarnOptions(), PySys_AddWarnOption(W('a')), PySys_AddWarnOptionUnicode('b'), sys.warnoptions
+Py_GetArgcArgv(out, out.address + 8), wide.wcsdup(harness.memory_at(out.words[1], 8 * out.ints[0]).cast('q')[-1])
 PySys_AddXOption(W('key=value')), borrowed.PySys_GetXOptions()['key']
 PySys_SetArgvEx(1, Block(W('a')), 0), sys.argv[:], PySys_SetPath(W('b:c')), PySys_SetArgv(1, Block(W('-c'))), sys.path
 PyThread_init_thread(), PyThread_delete_key(key), PyThread_ReInitTLS(), PyEval_ReInitThreads(), PyOS_AfterFork(), PyOS_InitInterrupts()
