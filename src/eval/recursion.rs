@@ -111,10 +111,13 @@ pub fn recursion_low_water_mark(limit: c_int) -> c_int {
 pub unsafe extern "C" fn _Py_CheckRecursiveCall(place: *const c_char) -> c_int {
     let thread = PyThreadState_GET();
     let excess = (*thread).recursion_depth - _Py_CheckRecursionLimit;
-    // Past the headroom CPython aborts; we raise again.
     let allowed = if (*thread).overflowed != 0 { RECOVERY_HEADROOM } else { 0 };
     if !native_stack_is_low() && ((*thread).recursion_critical != 0 || excess <= allowed) {
         return 0;
+    }
+    // Raising again would let handlers that recurse retry for a time exponential in the depth.
+    if (*thread).overflowed != 0 && excess > RECOVERY_HEADROOM {
+        fatal_error("Cannot recover from stack overflow.");
     }
     (*thread).recursion_depth -= 1;
     (*thread).overflowed = 1;

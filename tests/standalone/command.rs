@@ -112,3 +112,9 @@ fn a_download_that_fails_its_check_leaves_nothing() {
     install.outcome().fails(1, "not the expected");
     assert_eq!(fs::read_dir(sandbox.0.join(".local/share/ferropy")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_handler_that_keeps_recursing_is_stopped() {
+    let outcome = Sandbox::new().run(&["-c", "def f():\n    try: f()\n    except RecursionError: f()\nf()"]);
+    assert!(outcome.stderr.starts_with("Fatal Python error: Cannot recover from stack overflow."), "{outcome:?}");
+}

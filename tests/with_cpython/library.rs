@@ -2,8 +2,8 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::common::terminal::{Terminal, exercise_prompt};
 use super::*;
+use crate::common::terminal::{Terminal, exercise_prompt};
 
 /// The installation that ferropy finds in the tester's own environment.
 fn prefix() -> PathBuf {
@@ -108,4 +108,10 @@ fn pip_and_pytest_work_in_a_virtual_environment() {
     tool("uncompyle6", &["shapes.pyc"]).mentions(0, "def area(r):\n    return r * r");
     tool("python", &["-c", "import objgraph, sys; objgraph.show_refs([{'key': []}], output=sys.stdout)"])
         .mentions(0, "digraph");
+}
+
+#[test]
+fn the_prompt_gives_up_when_memory_never_returns() {
+    let input = "import _testcapi\n_testcapi.set_nomemory(0)\n";
+    assert!(matches!(Sandbox::with_library().ferropy(&["-i"]).fed(input).status, Some(1 | 120)));
 }

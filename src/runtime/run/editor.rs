@@ -5,6 +5,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
+use super::readline::reader_result;
 use crate::python::*;
 
 const HISTORY_LENGTH: usize = 1000;
@@ -87,10 +88,10 @@ unsafe extern "C" fn edit_line(input: *mut libc::FILE, output: *mut libc::FILE, 
             if editor.add_history_entry(&line).unwrap_or(false) {
                 history_file().map(|file| editor.append_history(&file));
             }
-            c_copy((line + "\n").as_bytes(), PyMem_RawCalloc)
+            reader_result((line + "\n").as_bytes())
         }
         Err(ReadlineError::Interrupted) => null_mut(),
-        Err(ReadlineError::Eof) => c_copy(b"", PyMem_RawCalloc),
+        Err(ReadlineError::Eof) => reader_result(b""),
         Err(_) => PyOS_StdioReadline(input, output, prompt),
     }
 }

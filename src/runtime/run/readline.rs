@@ -23,12 +23,17 @@ pub(crate) unsafe fn with_reader_gil<R>(body: impl FnOnce() -> R) -> R {
 }
 
 /// A NUL-terminated copy, or NULL.
-pub(crate) unsafe fn c_copy(bytes: &[u8], calloc: unsafe extern "C" fn(usize, usize) -> *mut c_void) -> *mut c_char {
+unsafe fn c_copy(bytes: &[u8], calloc: unsafe extern "C" fn(usize, usize) -> *mut c_void) -> *mut c_char {
     let copy = calloc(bytes.len() + 1, 1).cast::<c_char>();
     if !copy.is_null() {
         copy.copy_from(bytes.as_ptr().cast(), bytes.len());
     }
     copy
+}
+
+/// A line in the form that a [`ReadlineFunction`] returns it.
+pub(super) unsafe fn reader_result(line: &[u8]) -> *mut c_char {
+    c_copy(line, PyMem_RawCalloc).check().unwrap_or_else(|_| with_reader_gil(|| no_memory()))
 }
 
 pub(crate) unsafe extern "C" fn PyOS_StdioReadline(
@@ -57,12 +62,16 @@ pub(crate) unsafe extern "C" fn PyOS_StdioReadline(
             return null_mut();
         }
     }
-    c_copy(&line, PyMem_RawCalloc)
+    reader_result(&line)
 }
 
 /// The line is the caller's to free with `PyMem_Free`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyOS_Readline(input: *mut libc::FILE, output: *mut libc::FILE, prompt: *const c_char) -> *mut c_char {
+pub unsafe extern "C" fn PyOS_Readline(
+    input: *mut libc::FILE,
+    output: *mut libc::FILE,
+    prompt: *const c_char,
+) -> *mut c_char {
     static ONE_READER: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let thread = PyThreadState_GET();
     if _PyOS_ReadlineTState == thread {
