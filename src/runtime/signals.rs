@@ -127,10 +127,16 @@ unsafe fn report_wakeup_write_error(code: c_int) {
 }
 
 #[cold]
-unsafe fn run_handlers() -> PyResult<()> {
+unsafe fn handle_arrivals() -> PyResult<()> {
+    // Printing checks for signals too, and would swallow a handler's exception; so it comes second.
+    let outcome = run_handlers();
     if let code @ 1.. = WAKEUP_ERRNO.swap(0, SeqCst) {
         report_wakeup_write_error(code);
     }
+    outcome
+}
+
+unsafe fn run_handlers() -> PyResult<()> {
     for signal in 1..NSIG {
         if take_signal(signal)
             && let Some(handler) = python_handler(signal)
@@ -150,7 +156,7 @@ fn take_signal(signal: c_int) -> bool {
 /// Runs the handlers of the signals that have arrived, if this is the main thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyErr_CheckSignals() -> c_int {
-    if TRIPPED.load(SeqCst) == 0 || _PyOS_IsMainThread() == 0 { 0 } else { run_handlers().into_c() }
+    if TRIPPED.load(SeqCst) == 0 || _PyOS_IsMainThread() == 0 { 0 } else { handle_arrivals().into_c() }
 }
 
 /// Acts as if Ctrl-C was pressed, if Python handles that.
