@@ -58,10 +58,20 @@ unsafe fn keyobject_richcompare(key: *mut KeyWrapper, other: *mut PyObject, op: 
     PyObject_RichCompare(*order, *0.into_py()?, op).owned()
 }
 
-unsafe fn keyobject_dealloc(key: *mut KeyWrapper) {
-    Py_DECREF((*key).cmp);
-    Py_XDECREF((*key).object);
-    PyObject_Free(key.cast());
+/// The trashcan takes only objects with GC, so keys nested in keys are freed by a loop.
+unsafe fn keyobject_dealloc(outermost: *mut KeyWrapper) {
+    let (mut dying, mut waiting) = (Some(outermost), Vec::new());
+    while let Some(key) = dying {
+        for part in [(*key).cmp, (*key).object].into_iter().filter(|part| !part.is_null()) {
+            if Py_TYPE(part) == Py_TYPE(key) && Py_REFCNT(part) == 1 {
+                waiting.push(part.cast())
+            } else {
+                Py_DECREF(part)
+            }
+        }
+        PyObject_Free(key.cast());
+        dying = waiting.pop();
+    }
 }
 
 static mut KEY_WRAPPER: PyTypeObject = PyTypeObject {

@@ -71,7 +71,12 @@ unsafe fn list_ass_slice(list: *mut PyListObject, low: isize, high: isize, itera
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyList_SetSlice(list: *mut PyObject, low: Py_ssize_t, high: Py_ssize_t, items: *mut PyObject) -> c_int {
+pub unsafe extern "C" fn PyList_SetSlice(
+    list: *mut PyObject,
+    low: Py_ssize_t,
+    high: Py_ssize_t,
+    items: *mut PyObject,
+) -> c_int {
     c_result(|| list_ass_slice(as_list(list)?, low, high, items))
 }
 
@@ -115,11 +120,14 @@ pub unsafe fn list_subscript(list: *mut PyListObject, key: *mut PyObject) -> PyR
     if slice.step == 1 {
         return list_slice(list, slice.start, slice.stop);
     }
-    let result = list_with_capacity(slice.length)?;
-    let items = list_items(list);
-    for &item in (0..slice.length).filter_map(|index| items.get(slice.at(index) as usize)) {
-        fill_from(result.cast(), &[item]);
+    let (size, result) = (Py_SIZE(list), list_with_capacity(slice.length)?);
+    // Making the list may have run a finalizer that changed this one.
+    if Py_SIZE(list) != size {
+        return list_subscript(list, key);
     }
+    let (source, target) = ((*list).ob_item, (*result.cast::<PyListObject>()).ob_item);
+    (0..slice.length).for_each(|index| *target.offset(index) = Py_NewRef(*source.offset(slice.at(index))));
+    Py_SET_SIZE(*result, slice.length);
     Ok(result)
 }
 
@@ -141,7 +149,10 @@ pub unsafe fn list_ass_subscript(list: *mut PyListObject, key: *mut PyObject, va
 unsafe fn assign_extended_slice(list: *mut PyListObject, slice: SliceBounds, items: &[*mut PyObject]) -> PyResult<()> {
     let (given, wanted) = (items.len(), slice.length as usize);
     if given != wanted {
-        return raise!(PyExc_ValueError, "attempt to assign sequence of size {given} to extended slice of size {wanted}");
+        return raise!(
+            PyExc_ValueError,
+            "attempt to assign sequence of size {given} to extended slice of size {wanted}"
+        );
     }
     displacing(wanted, |displaced| {
         for (index, &item) in items.iter().enumerate() {
