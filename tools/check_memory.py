@@ -36,11 +36,13 @@ RECORDED = [
     for path in programs_in("examples", "tests/programs")
     if path.with_suffix(".out").exists() and path.parent.name not in ("limits", "faults")
 ]
+# These register functions that Python has no way to remove, or change the interpreter for good.
+NOT_REPEATABLE = {"codecs.py", "posix_processes.py", "sys_module.py"}
 
 CHECKS = {
     "leaks": Check(
         lambda python, program: [*python, str(DRIVERS / "repeat.py"), program.name],
-        RECORDED,
+        [path for path in RECORDED if path.name not in NOT_REPEATABLE],
         PLANTED / "missing_decref.py",
         {},
     ),

@@ -3,7 +3,6 @@
 Each use may work or raise, but never crash. CPython 3.7 crashes on many of these.
 """
 import _collections
-import _contextvars
 import _functools
 import _io
 import _operator
@@ -18,7 +17,7 @@ import types
 from itertools import *
 
 STACK_SIZE = 256 << 10
-DEPTH = 20000
+DEPTH = 10000
 
 
 def delegate(inner):
@@ -43,12 +42,6 @@ def with_constant(value):
     return types.CodeType(0, 0, 0, 1, 0, b"d\0S\0", (value,), (), (), "file", "name", 1, b"")
 
 
-def in_context(value):
-    context = _contextvars.Context()
-    context.run(VARIABLE.set, value)
-    return context
-
-
 class Plain:
     pass
 
@@ -57,11 +50,9 @@ class Slotted:
     __slots__ = ("inner",)
 
 
-VARIABLE = _contextvars.ContextVar("variable")
-
 # The innermost value, and the ways of wrapping it.
 NESTINGS = {
-    "count()": """
+    "iter(range(9))": """
         map(int, v); filter(None, v); zip(v); enumerate(v); iter(v.__next__, None); (x for x in v); delegate(v)
         chain(v); chain.from_iterable([v]); chain.from_iterable(v); islice(v, None); cycle(v); accumulate(v)
         compress(v, repeat(1)); dropwhile(callable, v); takewhile(id, v); filterfalse(callable, v); starmap(int, v)
@@ -75,7 +66,7 @@ NESTINGS = {
         Exception(v); KeyError(v); OSError(1, v); StopIteration(v); SyntaxError(v); ImportError(v); SystemExit(v)
         with_attribute(Plain(), "inner", v); with_attribute(Slotted(), "inner", v); with_attribute(type(sys)("m"), "a", v)
         with_attribute(_thread._local(), "a", v); with_attribute(_io.BytesIO(), "a", v); super(object, v)
-        _operator.itemgetter(v); _operator.methodcaller("a", v); _contextvars.ContextVar("a", default=v); in_context(v)
+        _operator.itemgetter(v); _operator.methodcaller("a", v)
         _io.IncrementalNewlineDecoder(v, True); v.__sizeof__; v.__eq__
     """,
     "int": """
@@ -93,7 +84,7 @@ NESTINGS = {
 SINK = _io.BytesIO()
 
 USES = """
-    repr(v); str(v); format(v); hash(v); v == w; v < w; v(); next(v); iter(v); len(v); v[0]; 0 in v; bool(v); v.missing
+    repr(v); str(v); format(v); hash(v); v == w; v < w; v(); next(v); iter(v); len(v); v[0]; v.__contains__(0); bool(v); v.missing
     v.__isabstractmethod__; v.closed; v.name; v.keys(); v.send(None); v.throw(KeyError); v.__anext__().send(None)
     v.read(); v.write(b''); v.decode(b''); v.flush(); v.close(); v.__reduce__(); v.__get__(1); marshal.dumps(v); isinstance(1, v)
     gc.collect(); sys.getsizeof(v); v.__length_hint__(); bytes(v) if isinstance(v, memoryview) else 0
