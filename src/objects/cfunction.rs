@@ -242,6 +242,7 @@ unsafe fn meth_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int)
 }
 
 unsafe fn meth_hash(func: *mut PyCFunctionObject) -> PyResult<Py_hash_t> {
+    check_native_stack(c" while hashing a method")?;
     let (receiver, def) = identity(func);
     let receiver_hash = if receiver.is_null() { 0 } else { PyObject_Hash(receiver).or_raised()? };
     Ok(valid_hash(receiver_hash ^ _Py_HashPointer(def.cast())))

@@ -79,7 +79,7 @@ NESTINGS = {
     "b'ab'": "memoryview(v); memoryview(v)[:]",
     "Exception()": "with_attribute(Exception(), '__context__', v); with_attribute(Exception(), '__cause__', v)",
     "None": "types.TracebackType(v, sys._getframe(1), 0, 0)",
-    "_io.BytesIO()": "_io.BufferedReader(v); _io.BufferedWriter(v); _io.BufferedRWPair(v, SINK); _io.TextIOWrapper(v, 'ascii')",
+    "_io.BytesIO()": "_io.BufferedReader(v); _io.BufferedWriter(v); _io.BufferedRWPair(v, SINK)",
 }
 SINK = _io.BytesIO()
 

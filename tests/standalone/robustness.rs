@@ -13,8 +13,10 @@ fn in_shell(sandbox: &Sandbox, script: &str) -> Outcome {
 
 #[test]
 fn deep_structures_never_overflow_the_native_stack() {
-    let outcome = Sandbox::new().run(&["-W", "ignore", &program("native_depth.py")]);
-    assert_eq!((outcome.status, &*outcome.stdout), (Some(0), "done\n"), "{}", outcome.stderr);
+    for name in ["native_depth.py", "deep_inputs.py"] {
+        let outcome = Sandbox::new().run(&["-W", "ignore", &program(name)]);
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(0), "done\n"), "{}", outcome.stderr);
+    }
 }
 
 #[test]

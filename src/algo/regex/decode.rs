@@ -11,7 +11,7 @@ pub struct InvalidCode;
 
 type Decoded<T> = Result<T, InvalidCode>;
 
-/// Far deeper than `sre_compile` can recurse, and shallow enough for the native stack.
+/// Far deeper than `sre_compile` can recurse.
 const MAX_NESTING: usize = 4000;
 
 /// The operation codes of the library's `sre_constants`.
@@ -131,7 +131,7 @@ impl<'a> Decoder<'a> {
 
     fn sequence_until_jump(&mut self, words: &mut Words<'a>) -> Decoded<()> {
         self.depth += 1;
-        require(self.depth <= MAX_NESTING)?;
+        require(self.depth <= MAX_NESTING && self.host.may_nest())?;
         while words.0.first().is_some_and(|&code| code != op::JUMP) {
             let code = words.word()?;
             match code {

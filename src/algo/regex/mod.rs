@@ -28,6 +28,8 @@ pub const MAXGROUPS: u32 = u32::MAX / 2;
 
 /// What a match needs from outside: the C locale, for `re.LOCALE`, and word of signals.
 pub trait Host {
+    /// Whether the native stack can take another level of a pattern.
+    fn may_nest(&self) -> bool;
     fn locale_lower(&self, byte: u8) -> u8;
     fn locale_upper(&self, byte: u8) -> u8;
     fn locale_is_alnum(&self, byte: u8) -> bool;

@@ -14,6 +14,10 @@ use crate::python::*;
 struct Process;
 
 impl Host for Process {
+    fn may_nest(&self) -> bool {
+        unsafe { check_native_stack(c" while compiling a pattern") }.is_ok()
+    }
+
     fn locale_lower(&self, byte: u8) -> u8 {
         unsafe { libc::tolower(byte.into()) as u8 }
     }

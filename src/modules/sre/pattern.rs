@@ -55,6 +55,7 @@ pub(super) unsafe fn compile(
     }
     let is_bytes = (source != Py_None()).then(|| Subject::new(source)).transpose()?.map(|source| source.is_bytes);
     let Ok(program) = Program::new(&words, groups as usize, &Process) else {
+        no_error()?;
         return raise!(PyExc_RuntimeError, "invalid SRE code");
     };
     let pattern = _PyObject_NewVar(&raw mut Pattern_Type, words.len() as Py_ssize_t).cast::<PatternObject>().check()?;

@@ -144,6 +144,8 @@ pub(crate) unsafe fn bytes_repeat(string: *mut PyObject, count: Py_ssize_t) -> P
     let kind = ByteString::of(string);
     match Py_SIZE(string).checked_mul(count.max(0)) {
         Some(size) if size == Py_SIZE(string) => ByteString::piece(string, 0..size as usize),
+        // CPython makes a new object, as `is` and `tracemalloc` can tell.
+        Some(0) if kind == ByteString::Bytes => super::allocate(0, |size| PyObject_Malloc(size)),
         Some(size) => kind.filled(size as usize, |out| text::repeat_into(out, ByteString::contents(string))),
         None if kind == ByteString::Bytes => raise!(PyExc_OverflowError, "repeated bytes are too long"),
         None => no_memory(),

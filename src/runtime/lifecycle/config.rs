@@ -142,11 +142,12 @@ unsafe fn read_limits() -> StartupResult {
             number(text).filter(is_valid).ok_or_else(|| StartupError(format!("{source}: {complaint}")))
         };
         let from_variable = python_env(variable).map(|text| checked(variable.into(), &text)).transpose()?;
-        let from_option = x_option(option).map(|text| checked(format!("-X {option}"), text.unwrap_or(bare.as_ref())));
+        let name = option.split('=').next().unwrap_or(option);
+        let from_option = x_option(name).map(|text| checked(format!("-X {option}"), text.unwrap_or(bare.as_ref())));
         Ok(from_option.transpose()?.or(from_variable))
     };
     CONFIG.core.tracemalloc =
-        read("PYTHONTRACEMALLOC", "tracemalloc", "1", |&frames| frames >= 1, "invalid number of frames")?.unwrap_or(0);
+        read("PYTHONTRACEMALLOC", "tracemalloc=NFRAME", "1", |&frames| frames >= 1, "invalid number of frames")?.unwrap_or(0);
     let complaint = "invalid limit; must be >= 640 or 0 for unlimited.";
     if let Some(limit) = read("PYTHONINTMAXSTRDIGITS", "int_max_str_digits", "", is_valid_digit_limit, complaint)? {
         (CONFIG.int_max_str_digits, INT_MAX_STR_DIGITS) = (limit, limit);

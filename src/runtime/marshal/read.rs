@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
     /// `None` is the mark that ends a dict.
     unsafe fn r_object(&mut self) -> PyResult<Option<Owned>> {
         let byte = self.r_byte()?;
-        if self.depth >= MAX_MARSHAL_STACK_DEPTH {
+        if self.depth >= MAX_MARSHAL_STACK_DEPTH || native_stack_is_low() {
             return raise!(PyExc_ValueError, "recursion limit exceeded");
         }
         let singleton = match byte & !tag::FLAG_REF {

@@ -65,7 +65,7 @@ impl Writer {
     }
 
     unsafe fn w_object(&mut self, value: *mut PyObject) -> PyResult<()> {
-        if self.depth >= MAX_MARSHAL_STACK_DEPTH {
+        if self.depth >= MAX_MARSHAL_STACK_DEPTH || native_stack_is_low() {
             return raise!(PyExc_ValueError, "object too deeply nested to marshal");
         }
         match value {
