@@ -38,6 +38,8 @@ pub struct Output {
     buffer: Vec<u8>,
     error: Option<io::Error>,
     is_terminal: bool,
+    /// The process that opened the file; a child of `fork` must not write its lines again.
+    owner: u32,
     pub colour: bool,
     /// The width to fit.
     pub columns: usize,
@@ -50,7 +52,7 @@ impl Output {
     }
 
     pub fn to_file(file: File) -> Self {
-        Output { file: Some(file), ..Output::in_memory() }
+        Output { file: Some(file), owner: std::process::id(), ..Output::in_memory() }
     }
 
     /// Obeys `-o` and `--color`. If a format for machines takes standard output, what Python prints goes to standard error.
@@ -76,7 +78,7 @@ impl Output {
             _ => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         };
         let columns = terminal_columns(&file).unwrap_or(DEFAULT_COLUMNS);
-        Ok(Output { file: Some(file), is_terminal, colour, columns, ..Output::default() })
+        Ok(Output { is_terminal, colour, columns, ..Output::to_file(file) })
     }
 
     /// Writes a line. A failure is kept for [`Output::finish`]. Lines reach the file whole.
@@ -91,7 +93,9 @@ impl Output {
 
     pub fn flush(&mut self) {
         if let (Some(file), None) = (&mut self.file, &self.error) {
-            self.error = file.write_all(&self.buffer).err();
+            if self.owner == std::process::id() {
+                self.error = file.write_all(&self.buffer).err();
+            }
             self.buffer.clear();
         }
     }

@@ -42,7 +42,7 @@ fn enters_the_functions_that_cpython_enters() {
 fn a_method_call_fits_one_screen() {
     let outcome = explain(&Sandbox::new(), &["-s", CLASS_A, "a.fun()"]);
     for part in
-        ["LOAD_METHOD", "_PyObject_GetMethod(<A object>, 'fun')", "object.c:", "data descriptor: no", "ob_refcnt"]
+        ["LOAD_METHOD", "_PyObject_GetMethod(<A object>, 'fun')", "object.c:", "function found on A", "ob_refcnt"]
     {
         outcome.mentions(0, part);
     }

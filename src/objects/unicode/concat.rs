@@ -45,6 +45,7 @@ pub unsafe extern "C" fn PyUnicode_Append(place: *mut *mut PyObject, right: *mut
     if !in_place {
         return Py_SETREF(place, PyUnicode_Concat(left, right));
     }
+    note!("nothing else holds the left string, so it grows in place");
     let (split, added) = (length_of(left), length_of(right));
     let Ok(grown) = resize_compact(left, split + added) else { return Py_CLEAR(place) };
     copy_characters(grown, split, right, 0..added);

@@ -113,8 +113,7 @@ function highlighted(line) {
 }
 
 function excerptRows(excerpt, current) {
-  return (excerpt?.text.split("
-") ?? []).map((line, index) =>
+  return (excerpt?.text.split("\n") ?? []).map((line, index) =>
     row(excerpt.first_line + index === current, span("number", excerpt.first_line + index), ...highlighted(line)));
 }
 

@@ -38,7 +38,6 @@ pub struct PageView {
     title: String,
     checkout: Option<Checkout>,
     steps: Vec<Json>,
-    is_cut: bool,
     /// What the next step is to mention: the changes of counts since the last.
     changes: Vec<Json>,
     /// For each file, the lines that ran.
@@ -87,10 +86,6 @@ impl PageView {
 
 impl View for PageView {
     unsafe fn show(&mut self, record: &Record, position: Position, _: &mut Output) {
-        if self.steps.len() == MAX_STEPS {
-            self.is_cut = true;
-            return;
-        }
         let mut step = event_json(record, position);
         match record {
             Record::Line { file, line, text, .. } => {
@@ -117,10 +112,14 @@ impl View for PageView {
         self.steps.push(step);
     }
 
+    fn is_full(&self) -> bool {
+        self.steps.len() >= MAX_STEPS
+    }
+
     fn finish(&mut self, output: &mut Output) {
         let run = json!({
             "steps": self.steps,
-            "is_cut": self.is_cut,
+            "is_cut": self.is_full(),
             "lines": self.lines,
             "sources": self.sources,
             "codes": self.codes.entries,

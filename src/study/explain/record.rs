@@ -200,6 +200,11 @@ pub struct Position {
 pub trait View {
     unsafe fn show(&mut self, record: &Record, position: Position, output: &mut Output);
 
+    /// Whether it takes no more records, so that the program may run on unwatched.
+    fn is_full(&self) -> bool {
+        false
+    }
+
     fn finish(&mut self, _output: &mut Output) {}
 }
 

@@ -98,8 +98,6 @@ struct Session {
     home_file: String,
     library_folder: Option<String>,
     has_entered_function: bool,
-    /// A child of `fork` must not write to its parent's output.
-    process: u32,
 }
 
 static mut SESSION: Option<Session> = None;
@@ -132,7 +130,6 @@ pub unsafe fn begin(
         home_file: String::new(),
         library_folder: runtime_paths().library.as_ref().map(|library| printable(&library.folder().to_string_lossy())),
         has_entered_function: false,
-        process: std::process::id(),
     });
     probe::set_observer(Some(|event| SESSION.iter_mut().for_each(|session| session.observe(event))));
     Ok(())
@@ -228,10 +225,6 @@ impl Session {
         if self.stage == Stage::Waiting && !self.starts_at(event) {
             return;
         }
-        if self.process != std::process::id() {
-            *self.output = Output::in_memory();
-            return self.stop();
-        }
         for change in self.watched.changes() {
             self.emit_if(Kind::Refcounts, || Record::Count(change));
         }
@@ -273,6 +266,8 @@ impl Session {
         if (*self.output).is_broken() && self.stage == Stage::Running {
             self.stop();
             Py_AddPendingCall(raise_system_exit, null_mut());
+        } else if self.view.is_full() {
+            self.stop();
         }
     }
 
