@@ -16,6 +16,7 @@ mod study_graph;
 mod study_layout;
 mod study_source;
 mod terminal;
+mod tour;
 
 use common::*;
 mod source_files;

@@ -69,7 +69,7 @@ fn slots_say_where_they_came_from() {
     let classes = "class A(int):\n    def __repr__(self): pass\nclass B(A):\n    def __len__(self): pass";
     let expected = [
         ("tp_repr", "calls __repr__, inherited from A"),
-        ("sq_length", "calls __len__, its own"),
+        ("as_sequence.sq_length", "calls __len__, its own"),
         ("tp_new", "long_new, inherited from int"),
         ("tp_setattro", "PyObject_GenericSetAttr, inherited from object"),
     ];
@@ -80,7 +80,7 @@ fn slots_say_where_they_came_from() {
 fn blocks_have_no_gaps_or_overlaps() {
     let setup = "import sys, time\ndef g():\n    for _ in 'a': yield\nrunning = g(); next(running)";
     let subjects = "0 True '' b'ab' () {1} set(range(99)) {} g g.__code__ running running.gi_frame sys._getframe() int type \
-                    OSError() range(3) memoryview(b'a') bytearray(3) zip() time.gmtime(0) len sys type('S',(str,),{})('é')";
+                    OSError() range(3) memoryview(b'a') bytearray(3) zip() time.gmtime(0) len sys sys.stdout type('S',(str,),{})('é')";
     for subject in subjects.split_whitespace() {
         for block in view(setup, subject)["blocks"].as_array().unwrap() {
             let rows = block["fields"].as_array().unwrap();

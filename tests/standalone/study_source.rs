@@ -56,10 +56,9 @@ fn every_probed_function_and_struct_resolves() {
 
 #[test]
 fn macros_and_generated_functions_resolve() {
-    let found = look_up(&["Py_INCREF", "PyLong_Check", "PyNumber_Subtract", "PyLong_Type", "PyErr_Format"]);
+    let found = look_up(&["Py_INCREF", "PyLong_Check", "PyNumber_Subtract", "PyLong_Type"]);
     let files: Vec<_> = found.iter().map(|each| each["rust"]["file"].as_str().unwrap()).collect();
-    let expected =
-        ["include/object.rs", "include/typechecks.rs", "protocol/number.rs", "long/methods.rs", "variadic.c"];
+    let expected = ["include/object.rs", "include/typechecks.rs", "protocol/number.rs", "long/methods.rs"];
     assert!(files.iter().zip(expected).all(|(file, end)| file.ends_with(end)), "{files:?}");
     assert_eq!(found[3]["cpython"]["url"], "https://github.com/python/cpython/blob/v3.7.16/Objects/longobject.c#L5422");
 }

@@ -60,6 +60,13 @@ impl Block {
         all.any(|cell| (cell.offset..cell.end()).contains(&offset))
     }
 
+    fn add_unless_covered(&mut self, cell: Cell) {
+        if !self.covers(cell.offset) {
+            self.size = self.size.max(cell.end() as usize);
+            self.cells.push(cell);
+        }
+    }
+
     pub unsafe fn read<T>(&self, cell: &Cell) -> T {
         self.start.offset(cell.offset).cast::<T>().read_unaligned()
     }
@@ -190,12 +197,13 @@ unsafe fn add_instance_fields(block: &mut Block, object: *mut PyObject) {
         extras.push(Cell::loose(CText((*member).name).to_string(), (*member).offset, CType::parse(member_type)));
     }
     let declared_size = block.size as isize;
-    let words = (declared_size..(*ty).tp_basicsize - 7).step_by(8).filter(|_| (*ty).tp_itemsize == 0);
-    for cell in extras.into_iter().chain(words.map(|offset| Cell::loose("(private)", offset, CType::Named("word")))) {
-        if !block.covers(cell.offset) {
-            block.size = block.size.max(cell.end() as usize);
-            block.cells.push(cell);
-        }
+    extras.into_iter().for_each(|cell| block.add_unless_covered(cell));
+    // Whatever is left, in pieces of at most a word.
+    let private_end = if (*ty).tp_itemsize == 0 { (*ty).tp_basicsize } else { 0 };
+    for start in declared_size..private_end {
+        let word_end = private_end.min((start | 7) + 1);
+        let size = (start..word_end).take_while(|&offset| !block.covers(offset)).count();
+        block.add_unless_covered(Cell { size, ..Cell::loose("(private)", start, CType::Named("bytes")) });
     }
     if block.size as isize > declared_size {
         block.title = format!("{} and what {} adds", block.title, c_name_text((*ty).tp_name));

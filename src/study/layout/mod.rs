@@ -21,6 +21,8 @@ use cells::{CType, all_structs, cells_of, struct_named};
 /// How many elements of each array are shown, unless the user says.
 pub const DEFAULT_LIMIT: usize = 16;
 
+const HELD_NOTE: &str = "One of the references in ob_refcnt is held for this view.";
+
 pub const VERB: Verb = Verb { command, run };
 
 fn command() -> Command {
@@ -59,8 +61,10 @@ unsafe fn run(matches: &ArgMatches, output: &mut Output) -> Outcome {
         },
     };
     if let Some(prefixes) = matches.get_many::<String>("field") {
-        let is_wanted = |row: &Row| prefixes.clone().any(|prefix| row.name.starts_with(prefix));
+        let is_wanted =
+            |row: &Row| prefixes.clone().any(|prefix| row.name.split('.').any(|part| part.starts_with(prefix)));
         view.sections.iter_mut().for_each(|section| section.rows.retain(is_wanted));
+        view.notes.retain(|note| note != HELD_NOTE || prefixes.clone().any(|prefix| "ob_refcnt".starts_with(prefix)));
         view.sections.retain(|section| !section.rows.is_empty());
     }
     view.write(chosen_format(matches), output);
@@ -98,6 +102,7 @@ struct Row {
 impl Row {
     unsafe fn of(cell: &Cell) -> Row {
         let (c_type, name) = match &cell.ty {
+            CType::Array(element) if cell.size == 0 => (element.to_string(), format!("{}[]", cell.name)),
             CType::Array(element) => (element.to_string(), format!("{}[{}]", cell.name, cell.size / element.size())),
             scalar => (scalar.to_string(), printable(&cell.name)),
         };
@@ -176,8 +181,7 @@ impl View {
 
     unsafe fn of_object(object: *mut PyObject, limit: usize) -> View {
         let sections = blocks_of(object, limit).iter().map(|block| Section::of_block(object, block)).collect();
-        let (ty, mut notes) =
-            (Py_TYPE(object), vec!["One of the references in ob_refcnt is held for this view.".to_owned()]);
+        let (ty, mut notes) = (Py_TYPE(object), vec![HELD_NOTE.to_owned()]);
         let whose = format!("The tp_dictoffset of {} is {}", c_name_text((*ty).tp_name), (*ty).tp_dictoffset);
         match blocks::dict_offset(object).filter(|_| !PyType_Check(object)) {
             Some(offset) if (*ty).tp_dictoffset < 0 => notes.push(format!(
@@ -203,9 +207,12 @@ impl View {
                 .line(json!({ "object": self.object, "blocks": Vec::from_iter(blocks), "notes": self.notes }));
         }
         if let Some(object) = &self.object {
-            output.line(format_args!("{}\n", output.paint(Style::Value, object)));
+            output.line(output.paint(Style::Value, object));
         }
         for section in &self.sections {
+            if self.object.is_some() {
+                output.line("");
+            }
             let place = section.address.map_or(String::new(), |address| format!(" at {address:#x}"));
             output.line(format_args!(
                 "{}: {} bytes{place}",
@@ -228,6 +235,8 @@ impl View {
             });
             let styles = [Style::Plain, Style::Plain, Style::Faint, Style::Name, Style::Faint, Style::Value];
             output.table(0, styles, &[heading].into_iter().chain(rows).collect::<Vec<_>>());
+        }
+        if !self.notes.is_empty() {
             output.line("");
         }
         self.notes.iter().for_each(|note| output.line(output.paint(Style::Note, note)));

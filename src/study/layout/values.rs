@@ -136,7 +136,7 @@ pub unsafe fn value(object: *mut PyObject, block: &Block, cell: &Cell) -> String
     let number = integer(block, cell);
     match (cell.declaration.1, &cell.ty) {
         (_, CType::Named("double")) => format!("{:?}", block.read::<f64>(cell)),
-        (_, CType::Named("word")) => format!("{number:#x}"),
+        (_, CType::Named("bytes")) => format!("{number:#x}"),
         (_, CType::Named("Py_UCS1" | "Py_UCS2" | "Py_UCS4")) => format!("'{}'", printable_codes([number as u32])),
         ("ob_sval", _) | ("", CType::Named("unsigned char")) => format!("b'{}'", (number as u8).escape_ascii()),
         ("ob_digit", _) => match (cell.offset as usize - offset_of!(PyLongObject, ob_digit)) / size_of::<digit>() {

@@ -157,7 +157,7 @@ fn evidence(file: File, offset: usize, lead: &str) -> Option<Evidence> {
         opening.trim_start_matches(is_word_character).starts_with('!') && !opening.starts_with("macro_rules");
     if file.path.ends_with(".c") {
         (!lead.starts_with([' ', '#'])).then_some(Evidence::InMacroCall)
-    } else if DEFINING_WORDS.iter().any(declared) {
+    } else if DEFINING_WORDS.iter().any(declared) || (lead.contains("use ") && lead.ends_with(" as ")) {
         Some(if lead.starts_with(' ') && !in_macro_call { Evidence::NestedItem } else { Evidence::Item })
     } else {
         in_macro_call.then_some(if lead.trim().is_empty() { Evidence::LeadsMacroRow } else { Evidence::InMacroCall })
