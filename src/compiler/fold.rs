@@ -82,7 +82,11 @@ impl Folder<'_> {
         use ExprKind::*;
         match &mut expr.kind {
             UnaryOp { op: self::UnaryOp::Not, operand } => {
-                if negate_comparison(operand) {
+                if let Compare { ops, .. } = &mut operand.kind
+                    && let [op] = &mut ops[..]
+                    && let Some(opposite) = negated(*op)
+                {
+                    *op = opposite;
                     *expr = replace(&mut **operand, Ellipsis.at(expr.location));
                 }
             }
@@ -142,17 +146,15 @@ impl Folder<'_> {
     }
 }
 
-/// Turns `a is b` into `a is not b`, and the like. Operators that a class can define are left alone.
-fn negate_comparison(operand: &mut Expr) -> bool {
-    let ExprKind::Compare { ops, .. } = &mut operand.kind else { return false };
-    ops[0] = match ops[..] {
-        [CmpOp::Is] => CmpOp::IsNot,
-        [CmpOp::IsNot] => CmpOp::Is,
-        [CmpOp::In] => CmpOp::NotIn,
-        [CmpOp::NotIn] => CmpOp::In,
-        _ => return false,
-    };
-    true
+/// The opposite of a comparison, unless a class can define the two separately.
+fn negated(comparison: CmpOp) -> Option<CmpOp> {
+    match comparison {
+        CmpOp::Is => Some(CmpOp::IsNot),
+        CmpOp::IsNot => Some(CmpOp::Is),
+        CmpOp::In => Some(CmpOp::NotIn),
+        CmpOp::NotIn => Some(CmpOp::In),
+        _ => None,
+    }
 }
 
 fn make_const_tuple(elements: &[Expr]) -> Option<Constant> {

@@ -40,8 +40,10 @@ pub fn decode_script<'a>(source: &'a [u8], filename: &str, host: &mut dyn Host) 
     let unmarked = source.strip_prefix(BYTE_ORDER_MARK);
     let content = unmarked.unwrap_or(source);
     let mut text = translate_newlines(content, Mode::Single);
-    if !text.ends_with(b"\n") && !text.is_empty() {
-        text.to_mut().push(b'\n');
+    if memchr::memchr(0, &text).is_some() {
+        // CPython reads each line as a C string, so a NUL hides the rest of it, and its newline too.
+        let lines = text.split_inclusive(|&byte| byte == b'\n');
+        text = lines.flat_map(|line| line.iter().copied().take_while(|&byte| byte != 0)).collect();
     }
     let (message, line) = match find_cookie(&text) {
         Some(("utf-8", _)) => return Ok(text),

@@ -19,7 +19,9 @@ pub type ReadLine<'a> = &'a mut dyn FnMut(bool) -> Result<Option<Vec<u8>>>;
 
 enum Input<'a> {
     String,
-    Script,
+    Script {
+        newline_supplied: bool,
+    },
     Prompt(ReadLine<'a>),
     /// Reading a line at the prompt has failed.
     Broken,
@@ -85,7 +87,7 @@ impl<'a> Tokenizer<'a> {
 
     /// As `from_string`, but the end of a script is on a line of its own.
     pub fn from_script(text: Cow<'a, [u8]>) -> Self {
-        Self::new(text, Input::Script)
+        Self::new(text, Input::Script { newline_supplied: false })
     }
 
     pub fn from_prompt(read_line: ReadLine<'a>) -> Self {
@@ -109,7 +111,7 @@ impl<'a> Tokenizer<'a> {
             return Error::Host;
         }
         let column = String::from_utf8_lossy(&self.text[self.quote_start..self.cursor]).chars().count() as i32;
-        let past_script = at_end_of_input && matches!(self.input, Input::Script);
+        let past_script = at_end_of_input && matches!(self.input, Input::Script { .. });
         let text = if past_script { &[] } else { &self.text[self.quote_start..self.line_end] };
         Error::Syntax(Box::new(SyntaxError {
             class,
@@ -166,6 +168,15 @@ impl<'a> Tokenizer<'a> {
                 Ok(line) => self.text.to_mut().extend(line.iter().flatten().take_while(|&&byte| byte != END)),
                 Err(_) => self.input = Input::Broken,
             }
+        }
+        // The last line of a script gets a newline. To CPython, an open string has one more line, which is empty.
+        if let Input::Script { newline_supplied: supplied @ false } = &mut self.input
+            && let rest = &self.text[self.cursor..]
+            && (self.inside_string || !rest.is_empty())
+            && !rest.contains(&b'\n')
+        {
+            *supplied = true;
+            self.text.to_mut().push(b'\n');
         }
         let rest = &self.text[self.cursor..];
         if rest.is_empty() {

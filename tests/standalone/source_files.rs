@@ -35,6 +35,13 @@ fn every_way_of_saving_a_program_means_the_same() {
 }
 
 #[test]
+fn a_null_byte_does_not_end_a_program() {
+    let sandbox = Sandbox::new();
+    sandbox.write("odd.py", "print(1)\n\0 lost\nprint(2)\n").run(&["odd.py"]).prints("1\n2\n");
+    sandbox.run(&["-c", "import odd"]).fails(1, "ValueError: source code string cannot contain null bytes");
+}
+
+#[test]
 fn a_path_may_hold_any_bytes() {
     let sandbox = Sandbox::new();
     for folder in [&b"two words"[..], "对象".as_bytes(), b"\xff\xfe"].map(OsStr::from_bytes) {
@@ -56,6 +63,7 @@ fn a_script_that_cannot_be_read_says_why() {
         (b"# coding: nonesuch\n", "SyntaxError: encoding problem: nonesuch"),
         (b"\xef\xbb\xbf# coding: latin-1\n", "SyntaxError: encoding problem: iso-8859-1 with BOM"),
         (b"if 1:\n\ta\n        b\n", "TabError: inconsistent use of tabs and spaces in indentation"),
+        (b"'''a\nb\n", "File \"bad.py\", line 4\n"),
         (b"a = (1,\n", "File \"bad.py\", line 2\n"),
     ] {
         sandbox.write("bad.py", source).run(&["bad.py"]).fails(1, complaint);

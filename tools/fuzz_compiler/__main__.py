@@ -4,6 +4,9 @@
 
 Run it with CPython 3.7, which is then the reference.
 """
+
+from __future__ import annotations
+
 import argparse
 import marshal
 import os
@@ -14,7 +17,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any, Callable, Iterator, List
+from typing import Any, Callable, Iterator
 
 from programs import block, expand
 
@@ -22,13 +25,29 @@ BATCH = 2000
 CRASH = "(crashed)"
 FLAGS = [0] * 12 + [0x200, 0x40000, 0x100000, 0x100000]
 FRAGMENTS = [
-    *(text.encode() for text in "( ) [ ] { } : , ; . ... = * ** -> @ ! != <> ' \" ''' \\ # $ _ 0 e j 0x 1_ f b r é € \\x \\N".split()),
+    *(
+        text.encode()
+        for text in ["(", ")", "[", "]", "{", "}", ":", ",", ";", ".", "...", "=", "*", "**", "->", "@", "!", "!=", "<>", "'", '"', "'''", "\\", "#", "$", "_", "0", "e", "j", "0x", "1_", "f", "b", "r", "é", "€", "\\x", "\\N"]
+    ),
     *b"if else for in not is lambda yield await async as from import def class None except try print __debug__".split(),
-    *(b" ", b"\t", b"\n", b"\r", b"\r\n", b"\f", b"\\\n", b"\n ", b"\n\n", b"\xff", b"\xef\xbb\xbf", b"# coding: latin-1\n"),
+    *(
+        b" ",
+        b"\t",
+        b"\n",
+        b"\r",
+        b"\r\n",
+        b"\f",
+        b"\\\n",
+        b"\n ",
+        b"\n\n",
+        b"\xff",
+        b"\xef\xbb\xbf",
+        b"# coding: latin-1\n",
+    ),
 ]
 
 
-def mutate(rng: random.Random, pieces: List[bytes], fresh: Callable[[], bytes]) -> bytes:
+def mutate(rng: random.Random, pieces: list[bytes], fresh: Callable[[], bytes]) -> bytes:
     for _ in range(rng.choice([1, 1, 1, 2, 3])):
         at = rng.randrange(len(pieces) + 1)
         if rng.random() < 0.1:
@@ -50,7 +69,22 @@ def source_case(rng: random.Random) -> Any:
 
 
 def random_value(rng: random.Random, depth: int) -> Any:
-    leaves = [None, True, ..., StopIteration, 7, -(2**70), 1.5, 2j, "a", "é\ud800", "x" * 300, b"b", (), (lambda a: a + 1).__code__]
+    leaves = [
+        None,
+        True,
+        ...,
+        StopIteration,
+        7,
+        -(2**70),
+        1.5,
+        2j,
+        "a",
+        "é\ud800",
+        "x" * 300,
+        b"b",
+        (),
+        (lambda a: a + 1).__code__,
+    ]
     if depth == 0:
         return rng.choice(leaves)
     items = [random_value(rng, rng.randrange(depth)) for _ in range(rng.randint(0, 3))]
@@ -64,14 +98,14 @@ def marshal_case(rng: random.Random) -> Any:
     return mutate(rng, [bytes([byte]) for byte in data], lambda: bytes([rng.choice(fresh) | rng.choice([0, 0, 0x80])]))
 
 
-def results(python: str, kind: str, path: str, warnings: str) -> List[str]:
+def results(python: str, kind: str, path: str, warnings: str) -> list[str]:
     """One line for each case. The interpreter is started again after a case that crashes it."""
-    lines: List[str] = []
+    lines: list[str] = []
     # Damaged sizes ask for gigabytes, which must fail at once.
     limited = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", python, "-B", "-S", "-W", warnings]
     while len(lines) < BATCH:
         command = [*limited, str(Path(__file__).with_name("probe.py")), kind, path, str(len(lines))]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode > 0:
             sys.exit(f"{python} could not run the cases:\n{done.stderr}")
         lines += done.stdout.splitlines() + ([CRASH] if done.returncode else [])
@@ -105,7 +139,7 @@ def main() -> int:
     if sys.version_info[:2] != (3, 7) or "ferropy" in sys.version:
         parser.error("run this with CPython 3.7")
     deadline, batches = time.monotonic() + options.seconds, 0
-    found: List[str] = []
+    found: list[str] = []
     while not batches or time.monotonic() < deadline:
         found += differences(options.ferropy, options.kind, options.seed + batches)
         batches += 1

@@ -1,7 +1,14 @@
 """Runs in each interpreter, with no library: prints one line for each case in a file, from a given index on."""
+
+from __future__ import annotations
+
 import _ast
 import marshal
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
 
 Code = type(compile("", "", "exec"))
 FIELDS = [name for name in dir(Code) if name.startswith("co_")]
@@ -10,27 +17,27 @@ FIELDS = [name for name in dir(Code) if name.startswith("co_")]
 def describe(value: object, depth: int = 0) -> str:
     """Text that differs whenever two results do, and holds no address or hash order."""
 
-    def each(items):  # type: ignore[no-untyped-def]
+    def each(items: Iterable[object]) -> list[str]:
         return [describe(item, depth + 1) for item in items]
 
     if isinstance(value, _ast.AST):
         return f"{type(value).__name__}{each(getattr(value, name) for name in value._attributes + value._fields)}"
     if isinstance(value, Code):
-        return "code(%s)" % ",".join(each(getattr(value, name) for name in FIELDS))
+        return f"code({','.join(each(getattr(value, name) for name in FIELDS))})"
     if isinstance(value, (tuple, list, dict, set, frozenset)):
         if sys.argv[1] == "marshal" and depth > 5:
             return "..."
         items = each(value.items() if isinstance(value, dict) else value)
-        return "%s(%s)" % (type(value).__name__, ",".join(sorted(items) if isinstance(value, (set, frozenset)) else items))
+        return f"{type(value).__name__}({','.join(sorted(items) if isinstance(value, (set, frozenset)) else items)})"
     return hex(value) if type(value) is int else ascii(value)
 
 
-def attempt(function, *args) -> str:  # type: ignore[no-untyped-def]
+def attempt(function: Callable[..., object], *args: object) -> str:
     try:
         return describe(function(*args)).replace("\\", "").replace("'", "")
     except SyntaxError as error:
         return ascii((type(error).__name__, error.msg, error.filename, error.lineno, error.offset, error.text))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (any exception is a result)
         # CPython's internal errors name a line of its C source.
         return "SystemError" if isinstance(error, SystemError) else ascii((type(error).__name__, str(error)))
 

@@ -1,4 +1,7 @@
 """Random programs from a grammar that leans towards the compiler's special cases."""
+
+from __future__ import annotations
+
 import random
 import re
 
@@ -57,7 +60,7 @@ ALTERNATIVES = {name: rule.split("¦") for name, rule in RULES.items()}
 
 
 def expand(rng: random.Random, template: str, budget: int) -> str:
-    def choose(match: "re.Match[str]") -> str:
+    def choose(match: re.Match[str]) -> str:
         alternatives = ALTERNATIVES[match[1]]
         leaf = match[1] in ("name", "number", "text", "atom", "op", "cmp")
         return expand(rng, rng.choice(alternatives if budget > 0 or leaf else alternatives[:2]), budget - 1)
@@ -65,7 +68,7 @@ def expand(rng: random.Random, template: str, budget: int) -> str:
     return re.sub(r"\$([a-z]+)", choose, template)
 
 
-def block(rng: random.Random, depth: int, heads: "tuple[str, ...]" = ()) -> "list[str]":
+def block(rng: random.Random, depth: int, heads: tuple[str, ...] = ()) -> list[str]:
     """The lines of a block, within the statements whose first words are `heads`."""
     scope = max((index for index, head in enumerate(heads) if head in ("def", "async def", "class")), default=-1)
     exits = ["return $expr", "return", "yield $expr"] if scope >= 0 and heads[scope] != "class" else []

@@ -45,6 +45,11 @@ fn parse_tokens(mut tokenizer: Tokenizer, mode: Mode, flags: c_int, host: &mut R
     parser::parse(tokenizer, mode, host)
 }
 
+pub unsafe fn refuse_null_bytes(source: &[u8]) -> PyResult<()> {
+    memchr::memchr(0, source)
+        .map_or(Ok(()), |_| raise!(PyExc_ValueError, "source code string cannot contain null bytes"))
+}
+
 /// Parses source that has no NUL.
 pub fn parse_source(source: &[u8], mode: Mode, flags: c_int, host: &mut RuntimeHost) -> Result<Mod> {
     let text = if flags & PyCF_IGNORE_COOKIE != 0 {
@@ -97,7 +102,7 @@ unsafe fn generate_to_run(tree: Result<Mod>, host: RuntimeHost, flags: *mut PyCo
     Ok(CodeToRun { code, _literals: maker.literals })
 }
 
-/// Compiles source as `compile()` does. It has no NUL; `flags` may be NULL, and `optimize` -1 for the default.
+/// Compiles source as `compile()` does. `flags` may be NULL, and `optimize` -1 for the default.
 pub unsafe fn compile_source(
     source: &[u8],
     filename: *mut PyObject,
@@ -105,6 +110,7 @@ pub unsafe fn compile_source(
     flags: *mut PyCompilerFlags,
     optimize: c_int,
 ) -> PyResult {
+    refuse_null_bytes(source)?;
     let mut host = RuntimeHost::new(filename);
     let tree = parse_source(source, mode_of(start), flag_bits(flags), &mut host).map_err(|error| host.raise(error))?;
     if flag_bits(flags) & PyCF_ONLY_AST != 0 {

@@ -6,7 +6,7 @@ import sys
 
 _Code = type((lambda: 0).__code__)
 
-opname = [_name_of(op) or "<%d>" % op for op in range(256)]  # noqa: F821
+opname = [_name_of(op) or f"<{op}>" for op in range(256)]  # noqa: F821
 opmap = {name: op for op, name in enumerate(opname) if name[0] != "<"}
 HAVE_ARGUMENT = 90
 EXTENDED_ARG = opmap["EXTENDED_ARG"]
@@ -14,8 +14,7 @@ cmp_op = ("<", "<=", "==", "!=", ">", ">=", "in", "not in", "is", "is not", "exc
 COMPILER_FLAG_NAMES = {
     1 << bit: name
     for bit, name in enumerate(
-        "OPTIMIZED NEWLOCALS VARARGS VARKEYWORDS NESTED GENERATOR NOFREE COROUTINE ITERABLE_COROUTINE "
-        "ASYNC_GENERATOR".split()
+        ["OPTIMIZED", "NEWLOCALS", "VARARGS", "VARKEYWORDS", "NESTED", "GENERATOR", "NOFREE", "COROUTINE", "ITERABLE_COROUTINE", "ASYNC_GENERATOR"]
     )
 }
 
@@ -44,7 +43,7 @@ class Instruction(tuple):
         return super().__new__(cls, (opname, opcode, arg, argval, argrepr, offset, starts_line, is_jump_target))
 
     def __repr__(self):
-        return "Instruction(%s)" % ", ".join("%s=%r" % pair for pair in zip(self._fields, self))
+        return "Instruction(" + ", ".join(f"{name}={value!r}" for name, value in zip(self._fields, self)) + ")"
 
 
 for _index, _field in enumerate(Instruction._fields):
@@ -67,7 +66,7 @@ def _code_of(thing):
 def _require_code(thing):
     code = _code_of(thing)
     if not hasattr(code, "co_code"):
-        raise TypeError("don't know how to disassemble %s objects" % type(code).__name__)
+        raise TypeError(f"don't know how to disassemble {type(code).__name__} objects")
     return code
 
 
@@ -101,7 +100,7 @@ def findlinestarts(code):
 def _explain(code, op, arg, target):
     """The value of an argument, and how it is shown. With no code object, indices stand for themselves."""
     if op in hasjrel:
-        return target, "to %d" % target
+        return target, f"to {target}"
     if op in hascompare:
         return cmp_op[arg], cmp_op[arg]
     if op == opmap["FORMAT_VALUE"]:
@@ -147,7 +146,7 @@ def _listing(raw, code=None, current=-1, first_line=None):
         columns.append("-->" if each.offset == current else "   ")
         columns += [">>" if each.is_jump_target else "  ", str(each.offset).rjust(offset_width), each.opname.ljust(20)]
         if each.arg is not None:
-            columns += [str(each.arg).rjust(5), each.argrepr and "(%s)" % each.argrepr]
+            columns += [str(each.arg).rjust(5), each.argrepr and f"({each.argrepr})"]
         yield " ".join(columns).rstrip()
 
 
@@ -183,7 +182,7 @@ def dis(x=None, *, file=None, depth=None):
     if hasattr(x, "__dict__"):
         holders = (type(dis), type(dis.__get__(0)), _Code, classmethod, staticmethod, type)
         for name in sorted(name for name, member in vars(x).items() if isinstance(member, holders)):
-            print("Disassembly of %s:" % name, file=file)
+            print(f"Disassembly of {name}:", file=file)
             try:
                 dis(vars(x)[name], file=file, depth=depth)
             except TypeError as error:
@@ -196,7 +195,7 @@ def dis(x=None, *, file=None, depth=None):
         disassemble(_require_code(x), file=file)
         for nested in x.co_consts if depth is None or depth > 0 else ():
             if isinstance(nested, _Code):
-                print("\nDisassembly of %r:" % nested, file=file)
+                print(f"\nDisassembly of {nested!r}:", file=file)
                 dis(nested, file=file, depth=depth and depth - 1)
 
 
@@ -210,7 +209,7 @@ def code_info(x):
     """Return the fields of a code object as text."""
     code = _require_code(x)
     lines = [
-        "%-19s%s" % (label + ":", value)
+        f"{label + ':':19}{value}"
         for label, value in (
             ("Name", code.co_name),
             ("Filename", code.co_filename),
@@ -229,7 +228,7 @@ def code_info(x):
         ("Cell variables", code.co_cellvars),
     ):
         if entries:
-            lines += [label + ":", *("%4d: %s" % entry for entry in enumerate(entries))]
+            lines += [label + ":", *(f"{index:4}: {entry}" for index, entry in enumerate(entries))]
     return "\n".join(lines)
 
 
@@ -256,7 +255,7 @@ class Bytecode:
         return get_instructions(self.codeobj, first_line=self.first_line)
 
     def __repr__(self):
-        return "%s(%r)" % (type(self).__name__, self._source)
+        return f"{type(self).__name__}({self._source!r})"
 
     def info(self):
         return code_info(self.codeobj)

@@ -27,9 +27,7 @@ pub(super) unsafe fn run(
     optimize: c_int,
     report: &mut Report,
 ) -> Outcome {
-    if source.contains(&0) {
-        return Err(set_error(PyExc_ValueError, format_args!("source code string cannot contain null bytes")).into());
-    }
+    refuse_null_bytes(source)?;
     let mut host = RuntimeHost::new(filename);
     let mut add = |stage: &str, value| drop(report.insert(stage.into(), value));
     let mut stages = || -> Result<()> {
