@@ -24,11 +24,7 @@ static mut ORIGINAL_ARGUMENTS: Vec<OsString> = Vec::new();
 pub unsafe extern "C" fn Py_GetArgcArgv(count: *mut c_int, arguments: *mut *mut *mut Py_UNICODE) {
     static mut WIDE: Vec<*mut Py_UNICODE> = Vec::new();
     if WIDE.is_empty() {
-        let terminated = ORIGINAL_ARGUMENTS.iter().map(|argument| [argument.as_encoded_bytes(), b"\0"].concat());
-        WIDE = terminated
-            .map(|argument| Py_DecodeLocale(argument.as_ptr().cast(), null_mut()))
-            .chain([null_mut()])
-            .collect();
+        WIDE = ORIGINAL_ARGUMENTS.iter().map(|argument| wide_for_good(argument)).chain([null_mut()]).collect();
     }
     (*count, *arguments) = (WIDE.len() as c_int - 1, WIDE.as_mut_ptr());
 }

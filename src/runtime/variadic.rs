@@ -120,13 +120,8 @@ stream_writers! {
     _PySys_FormatStderrV: c"stderr", C_STDERR, formatted;
 }
 
-/// A NULL argument is usually the result of a call that failed, whose exception is then kept.
 unsafe fn given<T>(pointer: *const T) -> PyResult<*mut T> {
-    if !pointer.is_null() {
-        return Ok(pointer.cast_mut());
-    }
-    no_error()?;
-    raise!(PyExc_SystemError, "null argument to internal routine")
+    if pointer.is_null() { null_argument() } else { Ok(pointer.cast_mut()) }
 }
 
 unsafe fn call_with_format(callable: Object, format: Format, rest: &mut VaList, lengths: LengthType) -> PyResult {

@@ -32,7 +32,7 @@ unsafe fn fill_from_source(array: Array, source: *mut PyObject) -> PyResult<()> 
     if PyObject_CheckBuffer(source) {
         return with_full_buffer(source, |view| {
             resize(array, (*view).len as usize)?;
-            PyBuffer_ToContiguous(contents_mut(array).as_mut_ptr().cast(), view, (*view).len, b'C' as c_char).status()
+            PyBuffer_ToContiguous(contents_mut(array).as_mut_ptr().cast(), view, (*view).len, C_ORDER).status()
         });
     }
     iterate(source)?.try_for_each(|item| bytearray_append(array, *item?))

@@ -1,5 +1,6 @@
 //! Backslash escapes in bytes: `repr` writes them, and literals are read through them (Objects/bytesobject.c).
 
+use std::fmt;
 use std::ops::Deref;
 
 use super::hex_digit;
@@ -18,6 +19,12 @@ impl Deref for EscapeSequence {
     #[inline(always)]
     fn deref(&self) -> &[u8] {
         &self.text[..self.length]
+    }
+}
+
+impl fmt::Display for EscapeSequence {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(str::from_utf8(self).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -127,7 +134,12 @@ pub unsafe extern "C" fn PyBytes_Repr(bytes: *mut PyObject, smart_quotes: c_int)
 }
 
 /// Copies text with no escapes, from UTF-8 into `encoding` if there is one.
-unsafe fn write_recoded(out: &mut BytesWriter, plain: &[u8], encoding: *const c_char, errors: *const c_char) -> PyResult<()> {
+unsafe fn write_recoded(
+    out: &mut BytesWriter,
+    plain: &[u8],
+    encoding: *const c_char,
+    errors: *const c_char,
+) -> PyResult<()> {
     if encoding.is_null() || plain.is_ascii() {
         return out.extend(plain);
     }

@@ -46,7 +46,9 @@ impl ByteString {
     pub unsafe fn copy(self, contents: &[u8]) -> PyResult {
         match self {
             Self::Bytes => new_bytes(contents),
-            Self::Array => PyByteArray_FromStringAndSize(contents.as_ptr().cast(), contents.len() as Py_ssize_t).owned(),
+            Self::Array => {
+                PyByteArray_FromStringAndSize(contents.as_ptr().cast(), contents.len() as Py_ssize_t).owned()
+            }
         }
     }
 
@@ -58,7 +60,7 @@ impl ByteString {
     /// The items of any buffer, in C order.
     pub unsafe fn gathered(self, view: *mut Py_buffer) -> PyResult {
         let mut status = 0;
-        let copy = |out: &mut [u8]| status = PyBuffer_ToContiguous(out.as_mut_ptr().cast(), view, (*view).len, b'C' as c_char);
+        let copy = |out: &mut [u8]| status = PyBuffer_ToContiguous(out.as_mut_ptr().cast(), view, (*view).len, C_ORDER);
         let string = self.filled((*view).len as usize, copy)?;
         status.status().map(|()| string)
     }
@@ -74,7 +76,9 @@ impl ByteString {
 
     /// Both operands of `+`, which may be any buffers.
     pub(crate) unsafe fn operands(left: *mut PyObject, right: *mut PyObject) -> PyResult<(Buffer, Buffer)> {
-        Buffer::get(left).and_then(|first| Ok((first, Buffer::get(right)?))).or_else(|_| Self::cannot_concat(left, right))
+        Buffer::get(left)
+            .and_then(|first| Ok((first, Buffer::get(right)?)))
+            .or_else(|_| Self::cannot_concat(left, right))
     }
 
     pub(crate) unsafe fn cannot_concat<T>(left: *mut PyObject, right: *mut PyObject) -> PyResult<T> {
@@ -134,7 +138,10 @@ pub(crate) unsafe fn bytes_subscript(string: *mut PyObject, key: *mut PyObject) 
     let whole = ByteString::contents(string);
     ByteString::of(string).filled(slice.length as usize, |out| {
         if slice.step == -1 && slice.length > 0 {
-            return out.iter_mut().zip(whole[..=slice.start as usize].iter().rev()).for_each(|(slot, &byte)| *slot = byte);
+            return out
+                .iter_mut()
+                .zip(whole[..=slice.start as usize].iter().rev())
+                .for_each(|(slot, &byte)| *slot = byte);
         }
         (0..).zip(out).for_each(|(index, slot)| *slot = whole[slice.at(index) as usize]);
     })
@@ -170,7 +177,10 @@ pub(crate) unsafe fn warn_of_comparison(
     message: &str,
 ) -> PyResult<()> {
     let is_instance = |operand| PyObject_IsInstance(operand, class.cast()).truth();
-    if Py_BytesWarningFlag != 0 && matches!(op, Py_EQ | Py_NE) && (is_instance(operands[0])? || is_instance(operands[1])?) {
+    if Py_BytesWarningFlag != 0
+        && matches!(op, Py_EQ | Py_NE)
+        && (is_instance(operands[0])? || is_instance(operands[1])?)
+    {
         bytes_warning(message)?;
     }
     Ok(())

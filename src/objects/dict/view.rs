@@ -3,7 +3,6 @@
 use super::iterator::dictiter_new;
 use crate::python::*;
 
-#[inline]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyDictView_New(dict: *mut PyObject, ty: *mut PyTypeObject) -> *mut PyObject {
     new_gc_object(ty, |ob_base| _PyDictViewObject { ob_base, dv_dict: Py_NewRef(dict).cast() }).into_c()

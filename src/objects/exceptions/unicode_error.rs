@@ -1,23 +1,8 @@
 //! The errors of encoding, decoding and translating, and their C accessors (Objects/exceptions.c).
 
-use std::fmt;
-
 use super::*;
 
 type Error = *mut PyUnicodeErrorObject;
-
-/// A code point as `\xhh`, `\uhhhh` or `\Uhhhhhhhh`.
-pub struct BackslashEscape(pub Py_UCS4);
-
-impl fmt::Display for BackslashEscape {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.0 {
-            code @ ..=0xff => write!(out, "\\x{code:02x}"),
-            code @ ..=0xffff => write!(out, "\\u{code:04x}"),
-            code => write!(out, "\\U{code:08x}"),
-        }
-    }
-}
 
 unsafe fn fill(error: Error, encoding: *mut PyObject, object: *mut PyObject, start: isize, end: isize, reason: StrArg) {
     set_field(&raw mut (*error).encoding, encoding);
@@ -26,7 +11,14 @@ unsafe fn fill(error: Error, encoding: *mut PyObject, object: *mut PyObject, sta
     ((*error).start, (*error).end) = (start, end);
 }
 
-unsafe fn UnicodeEncodeError_init(error: Error, encoding: StrArg, text: StrArg, start: isize, end: isize, reason: StrArg) {
+unsafe fn UnicodeEncodeError_init(
+    error: Error,
+    encoding: StrArg,
+    text: StrArg,
+    start: isize,
+    end: isize,
+    reason: StrArg,
+) {
     fill(error, *encoding, *text, start, end, reason);
 }
 
@@ -56,7 +48,7 @@ unsafe fn lone_culprit(error: Error, in_bytes: bool) -> Option<String> {
         return Some(format!("byte 0x{byte:02x}"));
     }
     let code = (PyUnicode_Check(object) && PyUnicode_IS_READY(object)).then(|| units(object).chars().nth(index))??;
-    Some(format!("character '{}'", BackslashEscape(code)))
+    Some(format!("character '{}'", EscapeSequence::hexadecimal(code)))
 }
 
 unsafe fn describe(error: Error, verb: &str) -> PyResult {
@@ -65,7 +57,8 @@ unsafe fn describe(error: Error, verb: &str) -> PyResult {
     }
     let shown = |field| PyObject_Str(Owned::new_ref_or_none(field).as_raw()).owned();
     let reason = shown((*error).reason)?;
-    let subject = if verb == "translate" { new_str("")? } else { text!("'{}' codec ", Chars(*shown((*error).encoding)?))? };
+    let subject =
+        if verb == "translate" { new_str("")? } else { text!("'{}' codec ", Chars(*shown((*error).encoding)?))? };
     let (start, last, in_bytes) = ((*error).start, (*error).end.wrapping_sub(1), verb == "decode");
     let place = match lone_culprit(error, in_bytes) {
         Some(culprit) => format!("{culprit} in position {start}"),

@@ -1,7 +1,7 @@
 //! `memoryview`: reading and writing items and slices (Objects/memoryobject.c).
 
 use super::items::{NativeFormat, bare_format, equiv_shape};
-use super::{C_ORDER, View, init_flags, live_buffer, mbuf_add_view, shape_of};
+use super::{View, init_flags, live_buffer, mbuf_add_view, shape_of};
 use crate::python::*;
 
 enum Key {

@@ -1,6 +1,6 @@
 //! `memoryview`: its items in C's native formats, and comparing them (Objects/memoryobject.c).
 
-use super::{C_ORDER, shape_of};
+use super::shape_of;
 use crate::python::*;
 
 /// One format character of the `struct` module, with native size.

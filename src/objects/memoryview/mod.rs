@@ -25,9 +25,6 @@ const _Py_MEMORYVIEW_FORTRAN: c_int = 0x4;
 const _Py_MEMORYVIEW_SCALAR: c_int = 0x8;
 const _Py_MEMORYVIEW_PIL: c_int = 0x10;
 
-const C_ORDER: c_char = b'C' as c_char;
-const FORTRAN_ORDER: c_char = b'F' as c_char;
-
 unsafe fn mbuf_alloc(fill: impl FnOnce(*mut Py_buffer) -> c_int) -> PyResult {
     let managed = _PyObject_GC_New(&raw mut _PyManagedBuffer_Type).owned()?;
     let fields: ManagedBuffer = managed.cast();
@@ -179,7 +176,11 @@ pub unsafe extern "C" fn PyMemoryView_FromBuffer(buffer: *mut Py_buffer) -> *mut
     if (*buffer).buf.is_null() {
         return raise!(PyExc_ValueError, "PyMemoryView_FromBuffer(): info->buf must not be NULL");
     }
-    view_of_new_export(|master| master.write(Py_buffer { obj: null_mut(), ..buffer.read() }).into_c()).into_c()
+    let copy = |master: *mut Py_buffer| {
+        master.write(Py_buffer { obj: null_mut(), ..buffer.read() });
+        0
+    };
+    view_of_new_export(copy).into_c()
 }
 
 /// A view of the exporter if that is contiguous in this order, else of a copy.

@@ -2,8 +2,8 @@
 
 use crate::python::*;
 
-const C_ORDER: c_char = b'C' as c_char;
-const FORTRAN_ORDER: c_char = b'F' as c_char;
+pub(crate) const C_ORDER: c_char = b'C' as c_char;
+pub(crate) const FORTRAN_ORDER: c_char = b'F' as c_char;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyObject_GetBuffer(exporter: *mut PyObject, view: *mut Py_buffer, flags: c_int) -> c_int {
@@ -23,7 +23,10 @@ pub unsafe extern "C" fn PyBuffer_Release(view: *mut Py_buffer) {
 }
 
 /// Lends `body` an export of any shape.
-pub unsafe fn with_full_buffer<T>(exporter: *mut PyObject, body: impl FnOnce(*mut Py_buffer) -> PyResult<T>) -> PyResult<T> {
+pub unsafe fn with_full_buffer<T>(
+    exporter: *mut PyObject,
+    body: impl FnOnce(*mut Py_buffer) -> PyResult<T>,
+) -> PyResult<T> {
     let mut export = Buffer(Py_buffer::ZEROED);
     PyObject_GetBuffer(exporter, &mut export.0, PyBUF_FULL_RO).check()?;
     body(&mut export.0)
@@ -124,7 +127,9 @@ pub(crate) unsafe fn item_pointers(view: *mut Py_buffer, order: c_char) -> impl 
     let count = if shape.contains(&0) { 0 } else { shape.iter().product() };
     (0..count).map(move |position| {
         let item = match (*view).strides.is_null() {
-            true => start.offset(indices.iter().zip(shape).fold(0, |flat, (index, extent)| flat * extent + index) * (*view).itemsize),
+            true => start.offset(
+                indices.iter().zip(shape).fold(0, |flat, (index, extent)| flat * extent + index) * (*view).itemsize,
+            ),
             false if ndim == 1 => return step_into(view, start, 0, position),
             false => PyBuffer_GetPointer(view, indices.as_mut_ptr()).cast(),
         };
@@ -152,7 +157,12 @@ unsafe fn for_each_run(view: *mut Py_buffer, len: Py_ssize_t, order: c_char, cop
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyBuffer_ToContiguous(flat: *mut c_void, view: *mut Py_buffer, len: Py_ssize_t, order: c_char) -> c_int {
+pub unsafe extern "C" fn PyBuffer_ToContiguous(
+    flat: *mut c_void,
+    view: *mut Py_buffer,
+    len: Py_ssize_t,
+    order: c_char,
+) -> c_int {
     if len != (*view).len {
         return raise!(PyExc_ValueError, "PyBuffer_ToContiguous: len != view->len");
     }
@@ -161,7 +171,12 @@ pub unsafe extern "C" fn PyBuffer_ToContiguous(flat: *mut c_void, view: *mut Py_
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyBuffer_FromContiguous(view: *mut Py_buffer, flat: *mut c_void, len: Py_ssize_t, order: c_char) -> c_int {
+pub unsafe extern "C" fn PyBuffer_FromContiguous(
+    view: *mut Py_buffer,
+    flat: *mut c_void,
+    len: Py_ssize_t,
+    order: c_char,
+) -> c_int {
     for_each_run(view, len.min((*view).len), order, |item, offset, size| item.copy_from(flat.add(offset).cast(), size));
     0
 }
@@ -194,17 +209,29 @@ pub unsafe extern "C" fn PyObject_CheckReadBuffer(object: *mut PyObject) -> c_in
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyObject_AsReadBuffer(object: *mut PyObject, start: *mut *const c_void, len: *mut Py_ssize_t) -> c_int {
+pub unsafe extern "C" fn PyObject_AsReadBuffer(
+    object: *mut PyObject,
+    start: *mut *const c_void,
+    len: *mut Py_ssize_t,
+) -> c_int {
     lend(Buffer::get(object), start.cast(), len)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyObject_AsCharBuffer(object: *mut PyObject, start: *mut *const c_char, len: *mut Py_ssize_t) -> c_int {
+pub unsafe extern "C" fn PyObject_AsCharBuffer(
+    object: *mut PyObject,
+    start: *mut *const c_char,
+    len: *mut Py_ssize_t,
+) -> c_int {
     PyObject_AsReadBuffer(object, start.cast(), len)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyObject_AsWriteBuffer(object: *mut PyObject, start: *mut *mut c_void, len: *mut Py_ssize_t) -> c_int {
+pub unsafe extern "C" fn PyObject_AsWriteBuffer(
+    object: *mut PyObject,
+    start: *mut *mut c_void,
+    len: *mut Py_ssize_t,
+) -> c_int {
     let buffer = Buffer::with_flags(object, PyBUF_WRITABLE);
     lend(buffer.or_else(|_| raise!(PyExc_TypeError, "expected a writable bytes-like object")), start, len)
 }
@@ -232,6 +259,9 @@ pub unsafe extern "C" fn _PySequence_BytesToCharpArray(sequence: *mut PyObject) 
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _Py_FreeCharPArray(array: *const *mut c_char) {
-    (0..).map(|index| *array.add(index)).take_while(|string| !string.is_null()).for_each(|string| PyMem_Free(string.cast()));
+    (0..)
+        .map(|index| *array.add(index))
+        .take_while(|string| !string.is_null())
+        .for_each(|string| PyMem_Free(string.cast()));
     PyMem_Free(array.cast_mut().cast());
 }

@@ -20,7 +20,7 @@ use crate::python::*;
 
 /// C code may pass one call's result straight to the next, so a NULL argument usually has an exception already.
 #[cold]
-unsafe fn null_argument<R: Failure>() -> R {
+pub(crate) unsafe fn null_argument<R: Failure>() -> R {
     if error_occurred() { R::FAILED } else { raise!(PyExc_SystemError, "null argument to internal routine") }
 }
 

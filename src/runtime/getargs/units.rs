@@ -253,11 +253,7 @@ impl Parser {
             _ => PyObject_GetBuffer(argument, view, PyBUF_SIMPLE).status()?,
         }
         self.cleanups.push((cleanup_buffer, view.cast()));
-        if PyBuffer_IsContiguous(view, b'C' as c_char) != 0 {
-            Ok(())
-        } else {
-            converterr("contiguous buffer", argument)
-        }
+        if PyBuffer_IsContiguous(view, C_ORDER) != 0 { Ok(()) } else { converterr("contiguous buffer", argument) }
     }
 
     /// Stores a pointer, and a length if a `#` follows. Without one, C will look for the NUL.

@@ -44,7 +44,7 @@ pub unsafe extern "C" fn _Py_DumpASCII(fd: c_int, text: *mut PyObject) {
     for code in units(text).chars().take(MAX_STRING_LENGTH) {
         match code {
             0x20..=0x7e => dump!(fd, "{}", code as u8 as char),
-            _ => dump!(fd, "{}", BackslashEscape(code)),
+            _ => dump!(fd, "{}", EscapeSequence::hexadecimal(code)),
         }
     }
     if units(text).len() > MAX_STRING_LENGTH {
