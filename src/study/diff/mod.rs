@@ -107,19 +107,19 @@ impl Panel {
         }
     }
 
-    fn compare_bytecode(&self, program: &Path) -> io::Result<Option<Difference<'_>>> {
+    fn compare_bytecode(&self, program: &Path, bare: bool) -> io::Result<Option<Difference<'_>>> {
         if self.sides[0].kind != Kind::CPython {
             return Ok(None);
         }
         let arguments = ["-c".as_ref(), include_str!("bytecode.py").as_ref(), program.as_os_str()];
-        let mut difference = self.compare(&self.sides[..2], &arguments, false)?;
+        let mut difference = self.compare(&self.sides[..2], &arguments, bare)?;
         difference.iter_mut().for_each(|difference| difference.aspect = Aspect::Bytecode);
         Ok(difference)
     }
 
     fn compare_program(&self, program: &Path, bare: bool) -> io::Result<Option<Difference<'_>>> {
         match self.compare(&self.sides, &["--".as_ref(), program.as_os_str()], bare)? {
-            None => self.compare_bytecode(program),
+            None => self.compare_bytecode(program, bare),
             difference => Ok(difference),
         }
     }

@@ -48,7 +48,7 @@ fn smallest_case<'a>(panel: &'a Panel, seed: u64, mut difference: Difference<'a>
         }
         show_progress(format_args!("seed {seed} differs; shrinking it, now at {} lines", candidate.lines().count()));
         let outcome = match difference.aspect {
-            Aspect::Bytecode => panel.compare_bytecode(&file),
+            Aspect::Bytecode => panel.compare_bytecode(&file, true),
             _ => panel.compare(&panel.sides[first..first + 2], &[file.as_os_str()], true),
         };
         let same_fault = outcome.ok().flatten().filter(|found| found.is_like(&difference));
