@@ -8,9 +8,19 @@ unsafe fn is_method_descriptor(func: *mut PyObject) -> bool {
     Py_TYPE(func) == &raw mut PyMethodDescr_Type
 }
 
+/// Either kind of hook makes CPython bind a C method before calling it, which shows in its error messages.
+#[inline(always)]
+unsafe fn is_traced() -> bool {
+    (*PyThreadState_GET()).use_tracing != 0
+}
+
 /// Calls the object below the top `oparg` values, and pops them all. The last of them are named by `kwnames`.
 #[inline]
-pub(super) unsafe fn call_function(stack_pointer: *mut *mut *mut PyObject, oparg: Py_ssize_t, kwnames: *mut PyObject) -> *mut PyObject {
+pub(super) unsafe fn call_function(
+    stack_pointer: *mut *mut *mut PyObject,
+    oparg: Py_ssize_t,
+    kwnames: *mut PyObject,
+) -> *mut PyObject {
     probe!(call_function(stack_pointer, oparg, kwnames));
     let func_slot = (*stack_pointer).offset(-oparg - 1);
     let (func, mut args) = (*func_slot, func_slot.add(1));
@@ -19,8 +29,10 @@ pub(super) unsafe fn call_function(stack_pointer: *mut *mut *mut PyObject, oparg
     let result = if PyCFunction_Check(func) {
         note!("a built-in function");
         call_c_function(func, move |func| _PyCFunction_FastCallKeywords(func, args, nargs, kwnames))
-    } else if is_method_descriptor(func) && nargs > 0 && is_profiled() {
-        call_bound_for_profiler(func, *args, move |bound| _PyCFunction_FastCallKeywords(bound, args.add(1), nargs - 1, kwnames))
+    } else if is_method_descriptor(func) && nargs > 0 && is_traced() {
+        call_bound_for_profiler(func, *args, move |bound| {
+            _PyCFunction_FastCallKeywords(bound, args.add(1), nargs - 1, kwnames)
+        })
     } else if is_method_descriptor(func) {
         note!("a method of a built-in type, called without binding it");
         _PyMethodDescr_FastCallKeywords(func, args, nargs, kwnames)
@@ -57,8 +69,13 @@ pub(super) unsafe fn do_call_core(func: *mut PyObject, args: *mut PyObject, kwar
     if PyCFunction_Check(func) {
         return call_c_function(func, |func| PyCFunction_Call(func, args, kwargs));
     }
-    if is_method_descriptor(func) && is_profiled() && let [receiver, rest @ ..] = tuple_items(args) {
-        return call_bound_for_profiler(func, *receiver, |bound| _PyCFunction_FastCallDict(bound, rest.as_ptr(), rest.len() as isize, kwargs));
+    if is_method_descriptor(func)
+        && is_traced()
+        && let [receiver, rest @ ..] = tuple_items(args)
+    {
+        return call_bound_for_profiler(func, *receiver, |bound| {
+            _PyCFunction_FastCallDict(bound, rest.as_ptr(), rest.len() as isize, kwargs)
+        });
     }
     PyObject_Call(func, args, kwargs)
 }

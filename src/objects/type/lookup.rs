@@ -111,10 +111,8 @@ pub unsafe extern "C" fn PyType_Modified(ty: *mut PyTypeObject) {
 /// Empties the cache, and gives the last tag that was issued.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyType_ClearCache() -> c_uint {
-    for index in 0..MCACHE_SIZE {
-        if !METHOD_CACHE[index].name.is_null() {
-            Py_DECREF((&raw mut METHOD_CACHE[index]).replace(EMPTY_ENTRY).name);
-        }
+    for entry in METHOD_CACHE.iter_mut().filter(|entry| !entry.name.is_null()) {
+        Py_DECREF(std::mem::replace(entry, EMPTY_ENTRY).name);
     }
     PyType_Modified(&raw mut PyBaseObject_Type);
     LAST_VERSION_TAG
