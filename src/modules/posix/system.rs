@@ -4,7 +4,7 @@ use super::constants::{CONFSTR_NAMES, PATHCONF_NAMES, SYSCONF_NAMES};
 use super::*;
 
 unsafe extern "C" {
-    static environ: *const *const c_char;
+    static mut environ: *const *const c_char;
 }
 
 static mut UNAME_RESULT: PyTypeObject = PyTypeObject::ZEROED;
