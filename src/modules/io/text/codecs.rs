@@ -1,7 +1,7 @@
 //! The encoders and decoders of text streams (Modules/_io/textio.c).
 //!
-//! UTF-8, ASCII and Latin-1 are native: they need no library, and are never looked up. Any other encoding uses the
-//! incremental classes of its codec.
+//! UTF-8, ASCII and Latin-1 are native: they need no library, and are never looked up. UTF-16 and UTF-32 are encoded
+//! natively too. Everything else uses the incremental classes of its codec.
 
 use super::super::common::with_bytes;
 use super::newline_decoder::{self, PyIncrementalNewlineDecoder_Type};
@@ -14,6 +14,17 @@ pub enum Codec {
     Utf8,
     Ascii,
     Latin1,
+    Utf16(Endianness),
+    Utf32(Endianness),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(i8)]
+pub enum Endianness {
+    Little = -1,
+    /// Little, after a byte order mark.
+    Marked = 0,
+    Big = 1,
 }
 
 impl Codec {
@@ -26,19 +37,41 @@ impl Codec {
             () if is_one_of(&["utf-8", "utf8"]) => Codec::Utf8,
             () if is_one_of(&["ascii", "us-ascii", "ansi-x3.4-1968"]) => Codec::Ascii,
             () if is_one_of(&["latin-1", "latin1", "latin", "l1", "iso-8859-1", "iso8859-1"]) => Codec::Latin1,
+            () if is_one_of(&["utf-16", "utf16"]) => Codec::Utf16(Endianness::Marked),
+            () if is_one_of(&["utf-16-le", "utf-16le"]) => Codec::Utf16(Endianness::Little),
+            () if is_one_of(&["utf-16-be", "utf-16be"]) => Codec::Utf16(Endianness::Big),
+            () if is_one_of(&["utf-32", "utf32"]) => Codec::Utf32(Endianness::Marked),
+            () if is_one_of(&["utf-32-le", "utf-32le"]) => Codec::Utf32(Endianness::Little),
+            () if is_one_of(&["utf-32-be", "utf-32be"]) => Codec::Utf32(Endianness::Big),
             () => Codec::Registered,
         }
     }
 
-    /// `encoder` is used only for a registered codec.
-    pub unsafe fn encode(self, encoder: *mut PyObject, errors: *mut PyObject, string: *mut PyObject) -> PyResult {
-        let encode = match self {
+    /// Whether it is decoded natively. These also leave ASCII as it is, and their encoders have no state.
+    #[inline]
+    pub fn is_native(self) -> bool {
+        matches!(self, Codec::Utf8 | Codec::Ascii | Codec::Latin1)
+    }
+
+    /// `encoder` is used only for a registered codec, and `at_start` only for a byte order mark.
+    pub unsafe fn encode(
+        self,
+        encoder: *mut PyObject,
+        errors: &Owned,
+        string: *mut PyObject,
+        at_start: bool,
+    ) -> PyResult {
+        let errors = utf8_str(**errors)?.as_ptr().cast();
+        let order = |order| if order == Endianness::Marked && !at_start { Endianness::Little } else { order } as c_int;
+        match self {
             Codec::Registered => return call_method(encoder, id!("encode"), &[string]),
-            Codec::Utf8 => _PyUnicode_AsUTF8String,
-            Codec::Ascii => _PyUnicode_AsASCIIString,
-            Codec::Latin1 => _PyUnicode_AsLatin1String,
-        };
-        encode(string, utf8_str(errors)?.as_ptr().cast()).owned()
+            Codec::Utf8 => _PyUnicode_AsUTF8String(string, errors),
+            Codec::Ascii => _PyUnicode_AsASCIIString(string, errors),
+            Codec::Latin1 => _PyUnicode_AsLatin1String(string, errors),
+            Codec::Utf16(endianness) => _PyUnicode_EncodeUTF16(string, errors, order(endianness)),
+            Codec::Utf32(endianness) => _PyUnicode_EncodeUTF32(string, errors, order(endianness)),
+        }
+        .owned()
     }
 }
 

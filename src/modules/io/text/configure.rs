@@ -44,7 +44,11 @@ unsafe fn default_encoding(buffer: *mut PyObject) -> PyResult {
     if !PyUnicode_Check(*encoding) {
         encoding = locale_encoding()?;
     }
-    if PyUnicode_Check(*encoding) { Ok(encoding) } else { raise!(PyExc_OSError, "could not determine default encoding") }
+    if PyUnicode_Check(*encoding) {
+        Ok(encoding)
+    } else {
+        raise!(PyExc_OSError, "could not determine default encoding")
+    }
 }
 
 unsafe fn buffer_is(buffer: *mut PyObject, ability: *mut PyObject) -> PyResult<bool> {
@@ -62,7 +66,7 @@ unsafe fn set_codec(
     let handler = PyUnicode_AsUTF8(*errors).cast_mut().check()?;
     let codec = Codec::named(name);
     let lookup = || _PyCodec_LookupTextEncoding(name.as_ptr(), c"codecs.open()".as_ptr()).owned();
-    let info = (codec == Codec::Registered).then(lookup).transpose()?;
+    let info = (!codec.is_native()).then(lookup).transpose()?;
 
     let make_decoder = || {
         let decoder = match &info {
@@ -72,13 +76,13 @@ unsafe fn set_codec(
         if newline.is_universal() { new_newline_decoder(*decoder, newline == Newline::Translated) } else { Ok(decoder) }
     };
     let make_encoder = || match &info {
-        Some(info) => _PyCodecInfo_GetIncrementalEncoder(**info, handler).owned(),
-        None => Ok(Owned::none()),
+        Some(info) if codec == Codec::Registered => _PyCodecInfo_GetIncrementalEncoder(**info, handler).owned(),
+        _ => Ok(Owned::none()),
     };
     let decoder = buffer_is(buffer, id!("readable"))?.then(make_decoder).transpose()?;
     let encoder = buffer_is(buffer, id!("writable"))?.then(make_encoder).transpose()?;
 
-    ((*stream).codec, (*stream).newline) = (codec, newline);
+    ((*stream).codec, (*stream).newline, (*stream).at_start) = (codec, newline, true);
     // The old objects go only once the new ones are all in place.
     let _replaced = [
         (&raw mut (*stream).decoder, decoder),
@@ -93,7 +97,7 @@ unsafe fn set_codec(
 /// An encoder that starts in the middle of a file must not write a byte order mark.
 unsafe fn fix_encoder_state(stream: *mut TextIO, buffer: *mut PyObject) -> PyResult<()> {
     if (*stream).seekable
-        && (*stream).codec == Codec::Registered
+        && !(*stream).codec.is_native()
         && !(*stream).encoder.is_null()
         && is_true(*call_method(buffer, id!("tell"), &[])?)?
     {
@@ -150,7 +154,9 @@ pub unsafe fn reconfigure(
         Some(name) if name == Py_None() => Newline::Translated,
         Some(name) => validate_newline(Some(utf8_str(name)?.as_bytes()))?,
     };
-    let flag = |given: Option<_>, old| -> PyResult<bool> { given.map_or(Ok(old), |given| Ok(PyLong_AsLong(given).or_raised()? > 0)) };
+    let flag = |given: Option<_>, old| -> PyResult<bool> {
+        given.map_or(Ok(old), |given| Ok(PyLong_AsLong(given).or_raised()? > 0))
+    };
     let flags = (flag(line_buffering, (*stream).line_buffering)?, flag(write_through, (*stream).write_through)?);
     call_flush(stream)?;
     (*stream).b2cratio = 0.0;

@@ -27,7 +27,7 @@ pub struct TextIO {
     raw: *mut FileIO,
     encoding: *mut PyObject,
     errors: *mut PyObject,
-    /// NULL if the stream is not writable, and `None` if `codec` is native.
+    /// NULL if the stream is not writable, and `None` if `codec` is encoded natively.
     encoder: *mut PyObject,
     /// NULL if the stream is not readable.
     decoder: *mut PyObject,
@@ -47,6 +47,8 @@ pub struct TextIO {
     newline: Newline,
     /// Something was written since `pending` was last passed on, if only an empty string.
     has_pending: bool,
+    /// The next write begins the file.
+    at_start: bool,
     line_buffering: bool,
     write_through: bool,
     seekable: bool,

@@ -33,7 +33,8 @@ unsafe fn write_pending_and(stream: *mut TextIO, more: &[u8]) -> PyResult<()> {
 
 unsafe fn encode(stream: *mut TextIO, string: *mut PyObject) -> PyResult {
     let (encoder, errors) = ((*stream).encoder.into_py()?, (*stream).errors.into_py()?);
-    let encoded = (*stream).codec.encode(*encoder, *errors, string)?;
+    let encoded = (*stream).codec.encode(*encoder, &errors, string, (*stream).at_start)?;
+    (*stream).at_start = false;
     if !PyBytes_Check(*encoded) {
         return raise!(PyExc_TypeError, "encoder should return a bytes object, not '{:.200}'", type_name(*encoded));
     }
@@ -52,7 +53,7 @@ pub unsafe fn textiowrapper_write(stream: *mut TextIO, StrArg(string): StrArg) -
     let string = translated.as_deref().copied().unwrap_or(string);
     let encoded;
     let bytes = match ascii_str(string) {
-        Some(ascii) if (*stream).codec != Codec::Registered => ascii.as_bytes(),
+        Some(ascii) if (*stream).codec.is_native() => ascii.as_bytes(),
         _ => {
             encoded = encode(stream, string)?;
             bytes_slice(*encoded)
@@ -80,6 +81,7 @@ pub unsafe fn restart_decoding(stream: *mut TextIO) -> PyResult<()> {
 
 /// Tells the encoder whether the next write begins the file, where a byte order mark belongs.
 pub unsafe fn reset_encoder(stream: *mut TextIO, at_start: bool) -> PyResult<()> {
+    (*stream).at_start = at_start;
     match Owned::new_ref_or_none((*stream).encoder).filter(|_| (*stream).codec == Codec::Registered) {
         Some(encoder) if at_start => call_method(*encoder, id!("reset"), &[]).map(drop),
         Some(encoder) => call_method(*encoder, id!("setstate"), &[*0.into_py()?]).map(drop),
