@@ -44,6 +44,31 @@ fn trouble_has_status_two() {
 }
 
 #[test]
+fn random_programs_reach_every_plan_of_the_quick_tier() {
+    let files = fs::read_dir(project_path("src/eval/quick")).unwrap();
+    let source: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap_or_default()).collect();
+    let is_plan = |code: &str| {
+        code.trim_end().ends_with("plan(") || code.ends_with("=> ") && code.lines().last().unwrap().contains("Way::")
+    };
+    let pieces: Vec<_> = source.split('"').collect();
+    let mut unreached: Vec<_> = pieces.windows(2).filter(|pair| is_plan(pair[0])).map(|pair| pair[1]).collect();
+    // This one describes the lack of a plan.
+    unreached.retain(|&action| action != "look the attribute up");
+    assert!(unreached.len() > 30, "{unreached:?}");
+
+    let sandbox = Sandbox::new();
+    for seed in (0..300).map(|seed| seed.to_string()) {
+        sandbox.write("random.py", sandbox.run(&["study", "diff", "--random", "1", "--seed", &seed, "--print"]).stdout);
+        let plans = sandbox.run(&["study", "explain", "--quick", "--format", "json", "random.py"]).stdout;
+        unreached.retain(|action| !plans.contains(&format!("\"{action}\"")));
+        if unreached.is_empty() {
+            return;
+        }
+    }
+    panic!("no random program reaches {unreached:?}");
+}
+
+#[test]
 fn random_programs_agree_and_run_to_their_end() {
     let sandbox = Sandbox::new();
     sandbox.run(&["study", "diff", "--random", "100", "--seed", "0"]).mentions(0, "100 random programs, from seed 0");
