@@ -64,6 +64,13 @@ pub(super) unsafe fn shared_entry(opcode: u8, version: u32, name: *mut PyObject)
     &raw mut SHARED_CACHES[table][(version as usize ^ name.addr() >> 4) % SHARED_ENTRIES]
 }
 
+/// Gives back the names that the shared caches hold.
+pub unsafe fn clear_shared_caches() {
+    for entry in SHARED_CACHES.as_flattened_mut().iter_mut().filter(|entry| !entry.name.is_null()) {
+        Py_CLEAR(&raw mut entry.name);
+    }
+}
+
 /// Works out the way for this owner, unless the shared cache has it already.
 #[inline(never)]
 pub(super) unsafe extern "C" fn learn(site: Ip, owner: *mut PyObject) {
@@ -74,7 +81,11 @@ pub(super) unsafe extern "C" fn learn(site: Ip, owner: *mut PyObject) {
     }
     let cache = resolve((*site).opcode, owner, name);
     if cache.version != 0 {
-        Py_XDECREF(shared_entry((*site).opcode, cache.version, name).replace(SharedEntry { name: Py_NewRef(name), cache }).name);
+        Py_XDECREF(
+            shared_entry((*site).opcode, cache.version, name)
+                .replace(SharedEntry { name: Py_NewRef(name), cache })
+                .name,
+        );
     }
 }
 
@@ -86,7 +97,14 @@ unsafe fn has_fixed_type(object: *mut PyObject) -> bool {
 unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
     let ty = Py_TYPE(owner);
     let object = _PyType_Lookup(ty, name);
-    let mut cache = AttributeCache { version: (*ty).tp_version_tag, index: 0, dict_word: 0, way: Way::Unknown, keys: null_mut(), object };
+    let mut cache = AttributeCache {
+        version: (*ty).tp_version_tag,
+        index: 0,
+        dict_word: 0,
+        way: Way::Unknown,
+        keys: null_mut(),
+        object,
+    };
     let way = match opcode {
         _ if cache.version == 0 || !PyUnicode_CheckExact(name) || PyUnicode_CHECK_INTERNED(name) == 0 => None,
         op::STORE_ATTR => resolve_store(&mut cache, owner, name),
@@ -100,13 +118,17 @@ unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> Attr
 
 /// The class has `__getattr__` but no `__getattribute__` of its own, so attributes that exist are found as usual.
 unsafe fn has_only_a_fallback_hook(ty: *mut PyTypeObject) -> bool {
-    let usual = if PyType_HasFeature(ty, TypeFlags::TYPE_SUBCLASS) { &raw mut PyType_Type } else { &raw mut PyBaseObject_Type };
-    (*ty).tp_getattro == Some(slot_tp_getattr_hook) && _PyType_Lookup(ty, id!("__getattribute__")) == _PyType_Lookup(usual, id!("__getattribute__"))
+    let usual =
+        if PyType_HasFeature(ty, TypeFlags::TYPE_SUBCLASS) { &raw mut PyType_Type } else { &raw mut PyBaseObject_Type };
+    (*ty).tp_getattro == Some(slot_tp_getattr_hook)
+        && _PyType_Lookup(ty, id!("__getattribute__")) == _PyType_Lookup(usual, id!("__getattribute__"))
 }
 
 unsafe fn resolve_field(cache: &mut AttributeCache, ty: *mut PyTypeObject, writing: bool) -> Option<Way> {
     let descriptor = cache.object.cast::<PyMemberDescrObject>();
-    require(Py_TYPE(descriptor) == &raw mut PyMemberDescr_Type && PyType_IsSubtype(ty, (*descriptor).d_common.d_type) != 0)?;
+    require(
+        Py_TYPE(descriptor) == &raw mut PyMemberDescr_Type && PyType_IsSubtype(ty, (*descriptor).d_common.d_type) != 0,
+    )?;
     let PyMemberDef { r#type, offset, flags, .. } = *(*descriptor).d_member;
     require(matches!(r#type, T_OBJECT | T_OBJECT_EX) && offset % 8 == 0 && !(writing && flags & READONLY != 0))?;
     cache.index = (offset / 8).try_into().ok()?;
@@ -119,7 +141,11 @@ unsafe fn locate_dict(cache: &mut AttributeCache, owner: *mut PyObject) -> Optio
     require((*ty).tp_dictoffset % 8 == 0)?;
     cache.dict_word = ((*ty).tp_dictoffset / 8).try_into().ok()?;
     let dict = if cache.dict_word == 0 { null_mut() } else { instance_dict(owner, cache) };
-    let shared = if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) { (*ty.cast::<PyHeapTypeObject>()).ht_cached_keys } else { null_mut() };
+    let shared = if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) {
+        (*ty.cast::<PyHeapTypeObject>()).ht_cached_keys
+    } else {
+        null_mut()
+    };
     if dict.is_null() || (*dict).ma_keys == shared {
         cache.keys = shared;
     }
@@ -127,13 +153,22 @@ unsafe fn locate_dict(cache: &mut AttributeCache, owner: *mut PyObject) -> Optio
 }
 
 unsafe fn resolve_value(cache: &mut AttributeCache, dict: *mut PyDictObject, name: *mut PyObject) -> Option<Way> {
-    let (keys, way) = if cache.keys.is_null() { ((*dict.check().ok()?).ma_keys, Way::OwnValue) } else { (cache.keys, Way::SharedValue) };
+    let (keys, way) = if cache.keys.is_null() {
+        ((*dict.check().ok()?).ma_keys, Way::OwnValue)
+    } else {
+        (cache.keys, Way::SharedValue)
+    };
     cache.index = entry_index(keys, name)?.try_into().ok()?;
     cache.object = name;
     Some(way)
 }
 
-unsafe fn resolve_load(cache: &mut AttributeCache, opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> Option<Way> {
+unsafe fn resolve_load(
+    cache: &mut AttributeCache,
+    opcode: u8,
+    owner: *mut PyObject,
+    name: *mut PyObject,
+) -> Option<Way> {
     let (ty, attribute) = (Py_TYPE(owner), cache.object);
     let is_generic = (*ty).tp_getattro == Some(PyObject_GenericGetAttr);
     require(is_generic || (*ty).tp_getattro == Some(module_getattro) || has_only_a_fallback_hook(ty))?;
@@ -143,7 +178,8 @@ unsafe fn resolve_load(cache: &mut AttributeCache, opcode: u8, owner: *mut PyObj
             // These can raise AttributeError, which a fallback would have to catch.
             require(is_generic && has_fixed_type(attribute) && opcode == op::LOAD_ATTR)?;
             let getter = || (*attribute.cast::<PropertyObject>()).prop_get;
-            let runs_python = Py_TYPE(attribute) == &raw mut PyProperty_Type && !getter().is_null() && PyFunction_Check(getter());
+            let runs_python =
+                Py_TYPE(attribute) == &raw mut PyProperty_Type && !getter().is_null() && PyFunction_Check(getter());
             Some(if runs_python { Way::Property } else { Way::Descriptor })
         });
     }
@@ -162,14 +198,21 @@ unsafe fn resolve_load(cache: &mut AttributeCache, opcode: u8, owner: *mut PyObj
     let is_method = PyFunction_Check(attribute) || Py_TYPE(attribute) == &raw mut PyMethodDescr_Type;
     match get {
         None => Some(Way::ClassValue),
-        Some(_) if opcode == op::LOAD_ATTR => (is_method && is_generic || PyFunction_Check(attribute)).then_some(Way::Descriptor),
+        Some(_) if opcode == op::LOAD_ATTR => {
+            (is_method && is_generic || PyFunction_Check(attribute)).then_some(Way::Descriptor)
+        }
         Some(_) if !is_method => None,
         Some(_) if cache.dict_word == 0 => Some(Way::MethodWithoutDict),
         Some(_) => Some(if cache.keys.is_null() { Way::MethodOverOwnKeys } else { Way::MethodOverSharedKeys }),
     }
 }
 
-unsafe fn resolve_on_class(cache: &mut AttributeCache, opcode: u8, class: *mut PyTypeObject, name: *mut PyObject) -> Option<Way> {
+unsafe fn resolve_on_class(
+    cache: &mut AttributeCache,
+    opcode: u8,
+    class: *mut PyTypeObject,
+    name: *mut PyObject,
+) -> Option<Way> {
     let on_metaclass = cache.object;
     require(on_metaclass.is_null() || has_fixed_type(on_metaclass) && !PyDescr_IsData(on_metaclass))?;
     cache.object = _PyType_Lookup(class, name).check().ok()?;
@@ -201,7 +244,11 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Opt
     let saw_another_type = history.plan.is_some() && history.specializations >= 2 && previous.version != cache.version;
     if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
         (*site).cache.attribute = AttributeCache { version: 0, object: name, ..cache };
-        return install::<Polymorphic>(site, cache.way, plan(describe_way(cache.way), "the shared cache knows this type's version tag"));
+        return install::<Polymorphic>(
+            site,
+            cache.way,
+            plan(describe_way(cache.way), "the shared cache knows this type's version tag"),
+        );
     }
     (*site).cache.attribute = cache;
     install::<Monomorphic>(site, cache.way, plan(describe_way(cache.way), "the type's version tag"))
