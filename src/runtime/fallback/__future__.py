@@ -37,4 +37,4 @@ for _name, _flag_name, _flag, _optional, _mandatory in (
     globals()[_name] = _Feature(_optional, (*_mandatory, 0, "final" if _name == "generators" else "alpha", 0), _flag)
 
 __all__ = ["all_feature_names"]
-__all__ += all_feature_names
+__all__.extend(all_feature_names)
