@@ -185,7 +185,7 @@ const SIGNAL_METHODS: *mut PyMethodDef = methods![
     signal_getsignal: "getsignal($module, signalnum, /)", "Return a signal's handler.";
     signal_set_wakeup_fd: "set_wakeup_fd(fd, /, *, warn_on_full_buffer=True)",
         "Write each signal's number to fd; return the old descriptor.";
-    signal_siginterrupt: "siginterrupt($module, signalnum, flag, /)", "Choose whether a signal interrupts system calls.";
+    signal_siginterrupt: "siginterrupt($module, signalnum, flag, /)", "Set whether a signal interrupts system calls.";
     signal_pause: "pause($module, /)", "Wait for a signal.";
     signal_pthread_kill: "pthread_kill($module, thread_id, signalnum, /)", "Send a signal to a thread.";
     signal_pthread_sigmask: "pthread_sigmask($module, how, mask, /)", "Change the blocked signals; return the old set.";

@@ -140,7 +140,7 @@ pub(super) static mut ITEMGETTER: PyTypeObject = getter_type(
 
 pub(super) static mut ATTRGETTER: PyTypeObject = getter_type(
     c"operator.attrgetter",
-    c"attrgetter(*names)\n\nA function that gives its argument's attribute, or a tuple of several. Names may have dots.",
+    c"attrgetter(*names)\n\nA function that gives its argument's attribute at a dotted name, or a tuple of several.",
     newfunc!(attrgetter_new: "attrgetter(*names)"),
     callfunc!(attrgetter_call: "attrgetter(object, /)"),
 );

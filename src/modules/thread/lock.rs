@@ -111,7 +111,7 @@ pub(super) static mut LOCK_TYPE: PyTypeObject = PyTypeObject {
     tp_weaklistoffset: field_offset!(LockObject, weakreflist),
     tp_methods: methods![
         lock_acquire: "acquire_lock(blocking=True, timeout=-1)", "An old name for acquire.";
-        lock_acquire: "acquire(blocking=True, timeout=-1)", "Take the lock, waiting as asked; return whether it was taken.";
+        lock_acquire: "acquire(blocking=True, timeout=-1)", "Wait for the lock; return whether it was taken.";
         lock_release: "release_lock()", "An old name for release.";
         lock_release: "release()", "Release the lock, whichever thread took it.";
         lock_locked: "locked_lock()", "An old name for locked.";

@@ -70,7 +70,9 @@ unsafe fn binop_type_error(left: *mut PyObject, right: *mut PyObject, symbol: &s
 
 /// Defines an operator and its in-place form. `else` names what sequences do when no number slot answers.
 macro_rules! binary_operators {
-    ($($symbol:literal: $name:ident $slot:ident $(, $in_place:ident $in_place_slot:ident $(else $sequences:ident)?)?;)*) => {$(
+    ($(
+        $symbol:literal: $name:ident $slot:ident $(, $in_place:ident $in_place_slot:ident $(else $sequences:ident)?)?;
+    )*) => {$(
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name(left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
             binary_op1(left, right, NB_SLOT!($slot))

@@ -21,6 +21,10 @@ use references::{Reference, references_from, referrers_of_everything};
 /// A graph with more objects than this is cut off.
 const MAX_NODES: usize = 200;
 
+const EXAMPLES: &str = "Examples:
+  ferropy study graph '[1, (2.5, [])]'
+  ferropy study graph --mro bool --format svg -o mro.svg";
+
 pub const VERB: Verb = Verb { command, run };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +57,7 @@ fn command() -> Command {
     };
     Command::new("graph")
         .about("Draw the references from or to an object, or a class's MRO")
-        .after_help("Examples:\n  ferropy study graph '[1, (2.5, \"a\")]'\n  ferropy study graph --mro bool --format svg -o mro.svg")
+        .after_help(EXAMPLES)
         .args(subject_arguments("EXPRESSION", "An expression, or a file that ends in one"))
         .args([
             flag("to", "Follow references backwards, to what keeps the object alive"),
@@ -230,7 +234,8 @@ impl Graph {
                 )
             };
             let described = if is_first_visit { self.describe(other, output) } else { again() };
-            output.line(format_args!("{indent}{twig} {field} {} {described}", if self.backwards { "of" } else { "→" }));
+            let link = if self.backwards { "of" } else { "→" };
+            output.line(format_args!("{indent}{twig} {field} {link} {described}"));
             if is_first_visit {
                 self.write_branches(other, &format!("{indent}{stem}"), output);
             }

@@ -127,7 +127,8 @@ unsafe fn struct_of_type(ty: *mut PyTypeObject) -> Option<&'static str> {
         "PyAsyncGenObject": &raw mut PyAsyncGen_Type;
         "PyTracebackObject": &raw mut PyTraceBack_Type;
         "PyModuleObject": &raw mut PyModule_Type;
-        "PyWeakReference": &raw mut _PyWeakref_RefType, &raw mut _PyWeakref_ProxyType, &raw mut _PyWeakref_CallableProxyType;
+        "PyWeakReference": &raw mut _PyWeakref_RefType, &raw mut _PyWeakref_ProxyType,
+            &raw mut _PyWeakref_CallableProxyType;
         "PyBaseExceptionObject": PyExc_BaseException;
         "PySyntaxErrorObject": PyExc_SyntaxError;
         "PyImportErrorObject": PyExc_ImportError;
@@ -294,7 +295,7 @@ pub unsafe fn blocks_of(object: *mut PyObject, limit: usize) -> Vec<Block> {
         }
         _ => {}
     }
-    if !PyType_Check(object) && !(PyUnicode_Check(object) && PyUnicode_IS_COMPACT(object)) {
+    if !(PyType_Check(object) || PyUnicode_Check(object) && PyUnicode_IS_COMPACT(object)) {
         add_instance_fields(&mut own, object);
     }
     if PyObject_IS_GC(object) {

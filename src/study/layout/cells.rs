@@ -26,7 +26,9 @@ macro_rules! private_layouts {
 }
 
 const PRIVATE_LAYOUTS: &[Layout] = private_layouts! {
-    "rangeobject" = RangeObject { start: *mut PyObject, stop: *mut PyObject, step: *mut PyObject, length: *mut PyObject }
+    "rangeobject" = RangeObject {
+        start: *mut PyObject, stop: *mut PyObject, step: *mut PyObject, length: *mut PyObject
+    }
     "rangeiterobject" = RangeIterObject { index: c_long, start: c_long, step: c_long, len: c_long }
     "listiterobject" = IndexIterator { it_index: Py_ssize_t, it_seq: *mut PyObject }
     "tupleiterobject" = IndexIterator { it_index: Py_ssize_t, it_seq: *mut PyObject }

@@ -111,7 +111,10 @@ impl Row {
 
     fn to_json(&self) -> Value {
         let Row { offset, size, c_type, name, bytes, value, purpose } = self;
-        json!({ "offset": offset, "size": size, "type": c_type, "name": name, "bytes": bytes, "value": value, "meaning": purpose })
+        json!({
+            "offset": offset, "size": size, "type": c_type, "name": name,
+            "bytes": bytes, "value": value, "meaning": purpose,
+        })
     }
 }
 
@@ -159,6 +162,23 @@ impl Section {
     }
 }
 
+/// How `tp_dictoffset` finds an instance's dict.
+unsafe fn dict_note(object: *mut PyObject) -> Option<String> {
+    let PyTypeObject { tp_name, tp_dictoffset, tp_basicsize, tp_itemsize, tp_flags, .. } = *Py_TYPE(object);
+    let consequence = match blocks::dict_offset(object) {
+        _ if PyType_Check(object) => return None,
+        Some(offset) if tp_dictoffset < 0 => {
+            let (items, end) = (Py_SIZE(object).abs(), offset - tp_dictoffset);
+            let size = format!("{tp_basicsize} + {items} * {tp_itemsize} bytes round up to {end}");
+            format!("which counts from the end: {size}, so the dict is at offset {offset}")
+        }
+        Some(offset) => format!("so the dict is at offset {offset}; it is NULL until it is needed"),
+        None if tp_flags.contains(TypeFlags::HEAPTYPE) => "so there is no dict".into(),
+        None => return None,
+    };
+    Some(format!("The tp_dictoffset of {} is {tp_dictoffset}, {consequence}.", c_name_text(tp_name)))
+}
+
 struct View {
     /// The live object, if there is one.
     object: Option<String>,
@@ -181,27 +201,15 @@ impl View {
 
     unsafe fn of_object(object: *mut PyObject, limit: usize) -> View {
         let sections = blocks_of(object, limit).iter().map(|block| Section::of_block(object, block)).collect();
-        let (ty, mut notes) = (Py_TYPE(object), vec![HELD_NOTE.to_owned()]);
-        let whose = format!("The tp_dictoffset of {} is {}", c_name_text((*ty).tp_name), (*ty).tp_dictoffset);
-        match blocks::dict_offset(object).filter(|_| !PyType_Check(object)) {
-            Some(offset) if (*ty).tp_dictoffset < 0 => notes.push(format!(
-                "{whose}, which counts from the end: {} + {} * {} bytes round up to {}, so the dict is at offset {offset}.",
-                (*ty).tp_basicsize,
-                Py_SIZE(object).abs(),
-                (*ty).tp_itemsize,
-                offset - (*ty).tp_dictoffset,
-            )),
-            Some(offset) => notes.push(format!("{whose}, so the dict is at offset {offset}; it is NULL until it is needed.")),
-            None if PyType_HasFeature(ty, TypeFlags::HEAPTYPE) && !PyType_Check(object) => notes.push(format!("{whose}, so there is no dict.")),
-            None => {}
-        }
+        let notes = [HELD_NOTE.to_owned()].into_iter().chain(dict_note(object)).collect();
         View { object: Some(summary(object)), sections, notes }
     }
 
     fn write(&self, format: &str, output: &mut Output) {
         if format == "json" {
             let blocks = self.sections.iter().map(|Section { title, address, size, rows }| {
-                json!({ "title": title, "address": address, "size": size, "fields": Vec::from_iter(rows.iter().map(Row::to_json)) })
+                let fields: Vec<_> = rows.iter().map(Row::to_json).collect();
+                json!({ "title": title, "address": address, "size": size, "fields": fields })
             });
             return output
                 .line(json!({ "object": self.object, "blocks": Vec::from_iter(blocks), "notes": self.notes }));

@@ -23,7 +23,8 @@ const SLOT_TABLES: [(&str, usize); 6] = [
 ];
 
 fn is_function(ty: &CType) -> bool {
-    matches!(ty, CType::Named(name) if ["func", "proc", "unction", "destructor", "inquiry"].iter().any(|end| name.ends_with(end)))
+    const ENDINGS: [&str; 6] = ["func", "proc", "function", "Function", "destructor", "inquiry"];
+    matches!(ty, CType::Named(name) if ENDINGS.iter().any(|ending| name.ends_with(ending)))
 }
 
 /// Where a heap type keeps the slot that this cell is, if it is one.
