@@ -84,7 +84,6 @@ fn the_prompt_works_with_the_library() {
 }
 
 #[test]
-#[ignore = "needs a Python 3.7 installation and a package index"]
 fn pip_and_pytest_work_in_a_virtual_environment() {
     let sandbox = Sandbox::new();
     // These keep the tester's environment, for its proxies and certificates.

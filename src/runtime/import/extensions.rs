@@ -30,7 +30,8 @@ pub(crate) unsafe fn find_built_in(name: *mut PyObject) -> Option<_inittab> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyImport_ExtendInittab(additions: *mut _inittab) -> c_int {
     let additions = named_entries(additions, |entry| entry.name);
-    PyImport_Inittab = built_in_modules().chain(additions).chain([_inittab::ZEROED]).collect::<Vec<_>>().leak().as_mut_ptr();
+    PyImport_Inittab =
+        built_in_modules().chain(additions).chain([_inittab::ZEROED]).collect::<Vec<_>>().leak().as_mut_ptr();
     0
 }
 
@@ -67,7 +68,11 @@ pub unsafe extern "C" fn _PyImport_FixupExtensionObject(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyImport_FixupBuiltin(module: *mut PyObject, name: *const c_char, modules: *mut PyObject) -> c_int {
+pub unsafe extern "C" fn _PyImport_FixupBuiltin(
+    module: *mut PyObject,
+    name: *const c_char,
+    modules: *mut PyObject,
+) -> c_int {
     with_name(name, |name| _PyImport_FixupExtensionObject(module, name, name, modules))
 }
 
@@ -142,6 +147,9 @@ unsafe fn find_init_function(name: *mut PyObject, path: *mut PyObject, symbol: &
         Err(Raised)
     };
     let file = os_from_str(path)?;
+    if file.as_bytes().contains(&0) || symbol.contains('\0') {
+        return raise!(PyExc_ValueError, "embedded null byte");
+    }
     // Without a slash, the loader would search the system's libraries.
     let mut located = OsString::from(if file.as_bytes().contains(&b'/') { "" } else { "./" });
     located.push(file);
@@ -175,7 +183,9 @@ pub(crate) unsafe fn _PyImport_LoadDynamicModuleWithSpec(spec: *mut PyObject) ->
         Some(_) if Py_TYPE(made).is_null() => {
             return raise!(PyExc_SystemError, "init function of {short_name} returned uninitialized object");
         }
-        Some(_) if is_definition(made) => return PyModule_FromDefAndSpec2(made.cast(), spec, PYTHON_API_VERSION).owned(),
+        Some(_) if is_definition(made) => {
+            return PyModule_FromDefAndSpec2(made.cast(), spec, PYTHON_API_VERSION).owned();
+        }
         Some(_) => {}
     }
     let module = Owned::steal(made);
