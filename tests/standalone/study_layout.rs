@@ -61,7 +61,7 @@ fn live_objects_show_their_contents() {
 fn a_negative_dictoffset_counts_from_the_end() {
     let view = view("class T(tuple): pass\nt = T('ab'); t.x = 1", "t");
     let dict = fields(&view).find(|field| field["name"] == "__dict__").unwrap();
-    assert_eq!((&dict["offset"], &dict["value"]), (&40.into(), &"{'x': 1}".into()));
+    assert_eq!((dict["offset"].as_i64(), dict["value"].as_str()), (Some(40), Some("{'x': 1}")));
 }
 
 #[test]
