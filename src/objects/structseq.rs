@@ -91,7 +91,11 @@ unsafe fn structseq_repr(object: *mut PyObject) -> PyResult {
     let mut members = named_entries((*Py_TYPE(object)).tp_members);
     for (index, &value) in tuple_items(object).iter().enumerate() {
         let Some(member) = members.next() else {
-            return raise!(PyExc_SystemError, "In structseq_repr(), member {index} name is NULL for type {:.500}", type_name(object));
+            return raise!(
+                PyExc_SystemError,
+                "In structseq_repr(), member {index} name is NULL for type {:.500}",
+                type_name(object)
+            );
         };
         let field = format!("{}={}, ", CText((*member).name), utf8_str(*PyObject_Repr(value).owned()?)?);
         if text.len() + field.len() > REPR_LIMIT {
@@ -105,7 +109,8 @@ unsafe fn structseq_repr(object: *mut PyObject) -> PyResult {
 unsafe fn structseq_reduce(object: *mut PyObject) -> PyResult {
     let (ty, hidden) = (Py_TYPE(object), PyDict_New().owned()?);
     for index in Py_SIZE(object)..real_size(ty) {
-        PyDict_SetItemString(*hidden, hidden_field_name(ty, index), *PyTuple_GET_ITEM(object, index).into_py()?).check()?;
+        PyDict_SetItemString(*hidden, hidden_field_name(ty, index), *PyTuple_GET_ITEM(object, index).into_py()?)
+            .check()?;
     }
     (ty, (new_tuple(tuple_items(object))?, hidden)).into_py()
 }
@@ -119,27 +124,34 @@ pub unsafe extern "C" fn PyStructSequence_InitType2(ty: *mut PyTypeObject, desc:
         let offset = field_offset!(PyTupleObject, ob_item) + index * size_of::<*mut PyObject>() as Py_ssize_t;
         PyMemberDef { name, r#type: T_OBJECT, offset, flags: READONLY, doc }
     });
-    let members = members.chain([PyMemberDef::ZEROED]).collect::<Vec<_>>().leak();
-    *ty = PyTypeObject {
-        tp_name: (*desc).name,
-        tp_basicsize: field_offset!(PyTupleObject, ob_item),
-        tp_itemsize: size_of::<*mut PyObject>() as Py_ssize_t,
-        tp_dealloc: Some(structseq_dealloc),
-        tp_repr: reprfunc!(structseq_repr),
-        tp_doc: (*desc).doc,
-        tp_methods: methods![structseq_reduce: "__reduce__()", "Say how pickle can rebuild the object.";],
-        tp_members: members.as_mut_ptr(),
-        tp_base: &raw mut PyTuple_Type,
-        tp_new: newfunc!(structseq_new_impl: "structseq(sequence, dict=None)"),
-        tp_free: Some(PyObject_GC_Del),
-        ..PyTypeObject::new::<PyTupleObject>(c"")
-    };
+    // An attempt that ran out of memory is taken up where it stopped.
+    if (*ty).tp_name != (*desc).name {
+        let members = members.chain([PyMemberDef::ZEROED]).collect::<Vec<_>>().leak();
+        *ty = PyTypeObject {
+            tp_name: (*desc).name,
+            tp_basicsize: field_offset!(PyTupleObject, ob_item),
+            tp_itemsize: size_of::<*mut PyObject>() as Py_ssize_t,
+            tp_dealloc: Some(structseq_dealloc),
+            tp_repr: reprfunc!(structseq_repr),
+            tp_doc: (*desc).doc,
+            tp_methods: methods![structseq_reduce: "__reduce__()", "Say how pickle can rebuild the object.";],
+            tp_members: members.as_mut_ptr(),
+            tp_base: &raw mut PyTuple_Type,
+            tp_new: newfunc!(structseq_new_impl: "structseq(sequence, dict=None)"),
+            tp_free: Some(PyObject_GC_Del),
+            ..PyTypeObject::new::<PyTupleObject>(c"")
+        };
+    }
     c_result(|| {
         PyType_Ready(ty).check()?;
         Py_INCREF(ty);
         dict_put((*ty).tp_dict, "n_sequence_fields", (*desc).n_in_sequence)?;
         dict_put((*ty).tp_dict, "n_fields", fields().count())?;
-        dict_put((*ty).tp_dict, "n_unnamed_fields", fields().count() + 1 - members.len())
+        dict_put(
+            (*ty).tp_dict,
+            "n_unnamed_fields",
+            fields().filter(|field| field.name == PyStructSequence_UnnamedField).count(),
+        )
     })
 }
 

@@ -18,7 +18,8 @@ macro_rules! ready_record_type {
 }
 
 pub unsafe fn ready_record_type(ty: *mut PyTypeObject, description: &mut PyStructSequence_Desc) -> PyResult<()> {
-    if !(*ty).tp_name.is_null() {
+    // This is the last thing to be added.
+    if !(*ty).tp_dict.is_null() && !PyDict_GetItem((*ty).tp_dict, id!("n_unnamed_fields")).is_null() {
         return Ok(());
     }
     for field in (0..).map(|index| description.fields.add(index)).take_while(|&field| !(*field).name.is_null()) {

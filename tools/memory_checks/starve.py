@@ -1,6 +1,6 @@
 """Run a program with its first allocation failing, then its second, and so on to its last.
 
-Each run must raise MemoryError or leave the usual value in `result`, and must leak nothing.
+Each run must raise MemoryError or leave the usual value in `result`, leak nothing, and not spoil the next.
 """
 
 import posix
@@ -40,8 +40,10 @@ def judge(countdown: int) -> int:
     outcome, did_fail = attempt(countdown)
     if not did_fail:
         return NOTHING_FAILED
-    if not lacks_memory(outcome) and outcome != EXPECTED:
-        print(f"allocation {countdown} gives {outcome!r:.300}", file=sys.stderr)
+    # The starved run comes first, so that it meets whatever is set up on first use.
+    usual = attempt(-1)[0]
+    if isinstance(usual, BaseException) or not lacks_memory(outcome) and outcome != usual:
+        print(f"allocation {countdown} gives {outcome!r:.300}, and the next run {usual!r:.300}", file=sys.stderr)
         return FAULTY
     leak = growth(lambda: attempt(countdown), 1)
     if max(leak) > 0 and max(growth(lambda: attempt(countdown), 4)) > 0:
@@ -70,7 +72,4 @@ def main() -> bool:
     return any(verdict != FINE for verdict in verdicts[:-1])
 
 
-EXPECTED = attempt(-1)[0]
-if isinstance(EXPECTED, BaseException):
-    raise EXPECTED
 sys.exit(main())
