@@ -58,7 +58,7 @@ pub(super) unsafe fn bind_arguments(
         *slots.add(named + usize::from(has_rest)) = extra_keywords;
     }
     let (fitting, rest) = args.split_at(args.len().min(positional));
-    fitting.iter().enumerate().for_each(|(index, &arg)| *slots.add(index) = Py_NewRef(arg));
+    copy_references(fitting.as_ptr(), slots, fitting.len());
     if has_rest {
         *slots.add(named) = new_tuple(rest)?.into_raw();
     }

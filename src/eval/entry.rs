@@ -61,7 +61,8 @@ pub unsafe extern "C" fn _PyEval_EvalCodeWithName(
     }
     let keywords = Keywords { names: kwnames, values: kwargs, count: kwcount, step: kwstep as Py_ssize_t };
     let parts = FunctionParts { defaults: c_slice(defaults, defcount), keyword_defaults: kwdefaults, closure };
-    let Ok(frame) = new_call_frame(code.cast(), globals, locals, c_slice(args, argcount), keywords, parts) else { return null_mut() };
+    let frame = _PyFrame_New_NoTrack(PyThreadState_GET(), code.cast(), globals, locals);
+    let Ok(frame) = with_arguments(frame, c_slice(args, argcount), keywords, parts) else { return null_mut() };
     if (*(*frame).f_code).co_flags.intersects(RESUMABLE) {
         return make_generator(frame, name, qualname);
     }
@@ -70,18 +71,15 @@ pub unsafe extern "C" fn _PyEval_EvalCodeWithName(
     result
 }
 
-/// An untracked frame with its arguments bound.
+/// Binds the arguments in a new untracked frame, which may be NULL, and releases it if they do not fit.
 #[inline(always)]
-pub(super) unsafe fn new_call_frame(
-    code: *mut PyCodeObject,
-    globals: *mut PyObject,
-    locals: *mut PyObject,
+pub(super) unsafe fn with_arguments(
+    frame: *mut PyFrameObject,
     args: &[*mut PyObject],
     keywords: Keywords,
     parts: FunctionParts,
 ) -> PyResult<*mut PyFrameObject> {
-    let frame = _PyFrame_New_NoTrack(PyThreadState_GET(), code, globals, locals).check()?;
-    bind_arguments(frame, args, keywords, parts).inspect_err(|_| release_call_frame(frame))?;
+    bind_arguments(frame.check()?, args, keywords, parts).inspect_err(|_| release_call_frame(frame))?;
     Ok(frame)
 }
 

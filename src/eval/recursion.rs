@@ -95,8 +95,9 @@ pub unsafe fn Py_EnterRecursiveCall(place: *const c_char) -> c_int {
 pub unsafe fn Py_LeaveRecursiveCall() {
     let thread = PyThreadState_GET();
     (*thread).recursion_depth -= 1;
-    if (*thread).overflowed != 0 && (*thread).recursion_depth < recursion_low_water_mark(_Py_CheckRecursionLimit) {
-        (*thread).overflowed = 0;
+    if (*thread).overflowed != 0 {
+        std::hint::cold_path();
+        (*thread).overflowed = ((*thread).recursion_depth >= recursion_low_water_mark(_Py_CheckRecursionLimit)).into();
     }
 }
 

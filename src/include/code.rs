@@ -164,6 +164,8 @@ pub struct CodeWithPrivate {
     pub quick: *mut c_void,
     pub translation: *mut c_void,
     pub warmth: u32,
+    /// How many frames are chained from `co_zombieframe`.
+    pub zombies: u32,
     /// One more than `co_argcount` if the quick tier may copy that many arguments into a frame and start; else 0.
     pub direct_call_slots: u32,
     /// Not counted: the `__builtins__` of the globals that have `globals_version`, and good while they do.

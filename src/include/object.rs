@@ -95,6 +95,7 @@ pub unsafe fn Py_DECREF<T>(op: *mut T) {
         negative_reference_count(op);
     }
     if (*op).ob_refcnt == 0 {
+        std::hint::cold_path();
         (*(*op).ob_type).tp_dealloc.unwrap_unchecked()(op);
     }
 }
@@ -176,4 +177,13 @@ pub unsafe fn PyWeakref_GET_OBJECT<T>(reference: *mut T) -> *mut PyObject {
 #[inline]
 pub unsafe fn PyObject_GET_WEAKREFS_LISTPTR(op: *mut PyObject) -> *mut *mut PyWeakReference {
     op.byte_offset((*Py_TYPE(op)).tp_weaklistoffset).cast()
+}
+
+/// Copies `count` references, counting each.
+#[inline(always)]
+pub unsafe fn copy_references(from: *const *mut PyObject, to: *mut *mut PyObject, count: usize) {
+    for index in 0..count {
+        // Volatile, so that a loop of a round or two is not unrolled.
+        *to.add(index) = Py_NewRef(from.add(index).read_volatile());
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicIsize, Ordering};
 
 use super::debug_hooks::wrapped_by_debug_hooks;
-use super::pools::{pymalloc_alloc, pymalloc_calloc, pymalloc_free, pymalloc_realloc, take_ready_block};
+use super::pools::{free_at_once, pymalloc_alloc, pymalloc_calloc, pymalloc_free, pymalloc_realloc, take_ready_block};
 use crate::python::*;
 
 // A request for nothing still gets a block of its own.
@@ -123,6 +123,12 @@ unsafe fn reported(domain: PyMemAllocatorDomain, address: *mut c_void, size: usi
 #[inline(always)]
 pub unsafe fn ready_object_block(size: usize) -> *mut c_void {
     if POOLS_ARE_DIRECT { take_ready_block(size) } else { null_mut() }
+}
+
+/// Frees an object's block if that needs no call, and says whether it did.
+#[inline(always)]
+pub unsafe fn free_object_block_at_once(block: *mut c_void) -> bool {
+    POOLS_ARE_DIRECT && free_at_once(block)
 }
 
 macro_rules! allocation_functions {

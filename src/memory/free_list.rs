@@ -41,10 +41,17 @@ impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
     #[inline(always)]
     pub unsafe fn give(&mut self, object: *mut T) -> bool {
         let list = self.name;
-        if self.length == LIMIT {
+        if self.length < LIMIT {
+            event!(FreeListGive { list, object: object.cast() });
+        }
+        self.give_unobserved(object)
+    }
+
+    #[inline(always)]
+    pub unsafe fn give_unobserved(&mut self, object: *mut T) -> bool {
+        if self.length >= LIMIT {
             return false;
         }
-        event!(FreeListGive { list, object: object.cast() });
         *Self::link(object) = self.head;
         self.head = object;
         self.length += 1;

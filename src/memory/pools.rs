@@ -137,12 +137,27 @@ pub(super) unsafe extern "C" fn pymalloc_free(_: *mut c_void, block: *mut c_void
         return free_large(block);
     }
     let pool = pool_of(block);
-    (*block.cast::<Block>()).next = (*pool).free;
-    (*pool).free = block.cast();
-    (*pool).used -= 1;
+    return_block(pool, block);
     if (*pool).used <= 0 {
         pool_was_full_or_is_empty(pool);
     }
+}
+
+#[inline(always)]
+unsafe fn return_block(pool: *mut Pool, block: *mut c_void) {
+    (*block.cast::<Block>()).next = (*pool).free;
+    (*pool).free = block.cast();
+    (*pool).used -= 1;
+}
+
+/// Frees a block if its pool stays as it is otherwise. It calls nothing.
+#[inline(always)]
+pub(super) unsafe fn free_at_once(block: *mut c_void) -> bool {
+    let is_simple = address_in_range(block) && (*pool_of(block)).used > 1;
+    if is_simple {
+        return_block(pool_of(block), block);
+    }
+    is_simple
 }
 
 #[inline(never)]

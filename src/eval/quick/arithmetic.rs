@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::operands::*;
 use super::sites::{Family, Specialization, plan};
-use super::unboxed::{is_word, may_leave_unboxed, put_unboxed_float, put_unboxed_int};
+use super::sinks::*;
 use super::*;
 
 macro_rules! operators {
@@ -37,104 +37,6 @@ operators! {
     Xor: BINARY_XOR, INPLACE_XOR;
     ShiftLeft: BINARY_LSHIFT, INPLACE_LSHIFT;
     ShiftRight: BINARY_RSHIFT, INPLACE_RSHIFT;
-}
-
-/// Where a number goes. Each method returns what it displaced, or `None`, having changed nothing, if it would have to
-/// call the allocator.
-pub(super) trait Sink {
-    /// How many instructions are stepped over.
-    const STORES: usize = 0;
-    unsafe fn put_int(site: Ip, frame: Frame, place: Slot, value: i64) -> Option<*mut PyObject>;
-    unsafe fn put_float(site: Ip, frame: Frame, place: Slot, value: f64) -> Option<*mut PyObject>;
-}
-
-pub(super) struct Unboxed;
-
-impl Sink for Unboxed {
-    #[inline(always)]
-    unsafe fn put_int(_: Ip, _: Frame, place: Slot, value: i64) -> Option<*mut PyObject> {
-        require(is_word(value))?;
-        put_unboxed_int(place, value);
-        Some(NOTHING)
-    }
-
-    #[inline(always)]
-    unsafe fn put_float(_: Ip, frame: Frame, place: Slot, value: f64) -> Option<*mut PyObject> {
-        put_unboxed_float(frame, place, value);
-        Some(NOTHING)
-    }
-}
-
-impl Sink for Stack {
-    #[inline(always)]
-    unsafe fn put_int(_: Ip, _: Frame, place: Slot, value: i64) -> Option<*mut PyObject> {
-        *place = box_int(value)?;
-        Some(NOTHING)
-    }
-
-    #[inline(always)]
-    unsafe fn put_float(_: Ip, _: Frame, place: Slot, value: f64) -> Option<*mut PyObject> {
-        *place = box_float(value)?;
-        Some(NOTHING)
-    }
-}
-
-/// The variable of the STORE_FAST that follows. If nobody else has the number that is in it, its box is reused.
-impl Sink for Local {
-    const STORES: usize = 1;
-
-    #[inline(always)]
-    unsafe fn put_int(site: Ip, frame: Frame, _: Slot, value: i64) -> Option<*mut PyObject> {
-        let variable = local(site.add(1), frame);
-        let old = *variable;
-        if small_int_index(value).is_none() && value.unsigned_abs() < PyLong_BASE.into() && is_spare(old, &raw mut PyLong_Type) && Py_SIZE(old) <= 2 {
-            Py_SET_SIZE(old, (value >> 63 | 1) as Py_ssize_t);
-            (*old.cast::<PyLongObject>()).ob_digit[0] = value.unsigned_abs() as digit;
-            return Some(NOTHING);
-        }
-        Some(variable.replace(box_int(value)?))
-    }
-
-    #[inline(always)]
-    unsafe fn put_float(site: Ip, frame: Frame, _: Slot, value: f64) -> Option<*mut PyObject> {
-        let variable = local(site.add(1), frame);
-        if is_spare(*variable, &raw mut PyFloat_Type) {
-            (*(*variable).cast::<PyFloatObject>()).ob_fval = value;
-            return Some(NOTHING);
-        }
-        Some(variable.replace(box_float(value)?))
-    }
-}
-
-#[inline(always)]
-unsafe fn is_spare(object: *mut PyObject, ty: *mut PyTypeObject) -> bool {
-    !object.is_null() && Py_REFCNT(object) == 1 && Py_TYPE(object) == ty
-}
-
-#[inline(always)]
-fn small_int_index(value: i64) -> Option<usize> {
-    Some(value.wrapping_add(5) as usize).filter(|&index| index <= 5 + 256)
-}
-
-#[inline(always)]
-pub(super) unsafe fn box_int(value: i64) -> Option<*mut PyObject> {
-    if let Some(index) = small_int_index(value) {
-        return Some(Py_NewRef(&raw mut SMALL_INTS[index]).cast());
-    }
-    require(is_word(value))?;
-    // The struct's padding is room for a second digit.
-    let long = ready_object_block(size_of::<PyLongObject>()).cast::<PyLongObject>().check().ok()?;
-    let (low, high) = (value.unsigned_abs() as digit & PyLong_MASK, (value.unsigned_abs() >> PyLong_SHIFT) as digit);
-    (*long).ob_base = PyVarObject_HEAD_INIT(&raw mut PyLong_Type, ((value >> 63 | 1) << u32::from(high != 0)) as Py_ssize_t);
-    (&raw mut (*long).ob_digit).cast::<[digit; 2]>().write([low, high]);
-    Some(long.cast())
-}
-
-#[inline(always)]
-unsafe fn box_float(ob_fval: f64) -> Option<*mut PyObject> {
-    let float = FLOAT_FREE_LIST.take_unobserved().or_else(|| ready_object_block(size_of::<PyFloatObject>()).cast::<PyFloatObject>().check().ok())?;
-    *float = PyFloatObject { ob_base: PyObject_HEAD_INIT(&raw mut PyFloat_Type), ob_fval };
-    Some(float.cast())
 }
 
 /// An operation's fast path. `None` leaves errors and large results to the opcode.
@@ -192,27 +94,10 @@ impl<O: FloatOperation, S: Sink> Family for OnFloats<O, S> {
     }
 }
 
-/// Evaluates `$body` with `$sink` as the best [`Sink`] for the result of `$site`.
-macro_rules! with_sink {
-    ($site:expr, $frame:expr, |$sink:ident| $body:expr) => {
-        if (*$site.add(1)).opcode == op::STORE_FAST {
-            type $sink = Local;
-            $body
-        } else if may_leave_unboxed($site, $frame) {
-            type $sink = Unboxed;
-            $body
-        } else {
-            type $sink = Stack;
-            $body
-        }
-    };
-}
-pub(super) use with_sink;
-
 macro_rules! fast_paths {
     ($function:ident: $family:ident, $operation:ident<$number:ty>, $plan:expr, |$x:ident, $y:ident|
         $($operator:ident $(($takes_ints:literal))? => $result:expr,)*) => {
-        unsafe fn $function(operator: Operator, site: Ip, frame: Frame) -> Option<Specialization> {
+        unsafe fn $function(operator: Operator, site: Ip, frame: Frame, target: Option<Target>) -> Option<Specialization> {
             $(if operator == Operator::$operator {
                 struct This;
                 impl $operation for This {
@@ -223,7 +108,11 @@ macro_rules! fast_paths {
                         $result
                     }
                 }
-                return with_sink!(site, frame, |S| $plan.fusing_two::<$family<This, S>>(site));
+                return match target {
+                    Some(Target::Item) => $plan.fusing_one_of_two::<$family<This, Assigning<Item>>>(site),
+                    Some(Target::Attribute) => $plan.fusing_one_of_two::<$family<This, Assigning<Attribute>>>(site),
+                    None => with_sink!(site, frame, |S| $plan.fusing_two::<$family<This, S>>(site)),
+                };
             })*
             None
         }
@@ -265,11 +154,12 @@ pub(super) unsafe fn classify(site: Ip, frame: Frame) -> Option<Numbers> {
     if left.int().is_some() && right.int().is_some() { Some(Numbers::Ints) } else { left.real().and(right.real()).and(Some(Numbers::Reals)) }
 }
 
-pub(super) unsafe fn specialize(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
+    let target = augmented_target(site, frame).filter(|_| !history.has_missed_often());
     let (left, right) = operands::<Stack, Stack>(site, frame);
     match (Operator::of((*site).opcode)?, classify(site, frame)?) {
-        (Operator::Divide, _) => left.real().and(right.real()).and_then(|_| for_floats(Operator::Divide, site, frame)),
-        (operator, Numbers::Ints) => for_ints(operator, site, frame),
-        (operator, Numbers::Reals) => for_floats(operator, site, frame),
+        (Operator::Divide, _) => left.real().and(right.real()).and_then(|_| for_floats(Operator::Divide, site, frame, target)),
+        (operator, Numbers::Ints) => for_ints(operator, site, frame, target),
+        (operator, Numbers::Reals) => for_floats(operator, site, frame, target),
     }
 }

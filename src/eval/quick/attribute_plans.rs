@@ -3,6 +3,8 @@
 //! A type's version tag stands for everything in its MRO, and for its shared keys. What else a way depends on (the
 //! instance's dict, a descriptor's own type) its handler checks each time.
 
+use std::collections::BTreeMap;
+
 use super::attributes::*;
 use super::globals::entry_index;
 use super::sites::{Specialization, plan};
@@ -44,48 +46,68 @@ pub(super) struct AttributeCache {
     pub way: Way,
     /// The shared keys; or, for an attribute of a class, that class's version tag.
     pub keys: *mut PyDictKeysObject,
-    /// The class attribute; or, for a value in a dict and at a polymorphic site, the name.
+    /// The class attribute; or, for a value in a dict, the name.
     pub object: *mut PyObject,
 }
 
-/// Polymorphic sites look their caches up here, by type and name. An entry holds a reference to its name.
+/// The cache of a polymorphic site: how its entries in the shared table are found.
+///
+/// ```text
+/// key:  | number of the name and opcode: 28 bits | way: 4 | version tag: 32 |
+/// ```
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(super) struct SharedKey(u64);
+
+const WAY_SHIFT: u32 = 32;
+const NUMBER_SHIFT: u32 = 36;
+const WAY_BITS: u64 = 0xf << WAY_SHIFT;
+
+impl SharedKey {
+    unsafe fn new(opcode: u8, name: *mut PyObject, way: Way) -> Self {
+        /// The names are kept alive, so that an address stays one name.
+        static mut NUMBERS: BTreeMap<(usize, u8), u64> = BTreeMap::new();
+        let unused = NUMBERS.len() as u64 + 1;
+        let number = *NUMBERS.entry((name.addr(), opcode)).or_insert_with(|| {
+            Py_INCREF(name);
+            unused
+        });
+        SharedKey(number << NUMBER_SHIFT | (way as u64) << WAY_SHIFT)
+    }
+
+    #[inline(always)]
+    pub unsafe fn key_for(self, owner: *mut PyObject) -> u64 {
+        self.0 | u64::from((*Py_TYPE(owner)).tp_version_tag)
+    }
+}
+
 #[repr(C, align(32))]
 pub(super) struct SharedEntry {
-    pub name: *mut PyObject,
+    pub key: u64,
     pub cache: AttributeCache,
 }
 
-const SHARED_ENTRIES: usize = 2048;
-static mut SHARED_CACHES: [[SharedEntry; SHARED_ENTRIES]; 3] = unsafe { std::mem::zeroed() };
+const SHARED_BITS: u32 = 12;
+static mut SHARED_ENTRIES: [SharedEntry; 1 << SHARED_BITS] = unsafe { std::mem::zeroed() };
 
 #[inline(always)]
-pub(super) unsafe fn shared_entry(opcode: u8, version: u32, name: *mut PyObject) -> *mut SharedEntry {
-    let table = usize::from(opcode == op::LOAD_METHOD) + 2 * usize::from(opcode == op::STORE_ATTR);
-    &raw mut SHARED_CACHES[table][(version as usize ^ name.addr() >> 4) % SHARED_ENTRIES]
+pub(super) unsafe fn shared_entry(key: u64) -> *mut SharedEntry {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    &raw mut SHARED_ENTRIES[(key.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as usize]
 }
 
-/// Gives back the names that the shared caches hold.
-pub unsafe fn clear_shared_caches() {
-    for entry in SHARED_CACHES.as_flattened_mut().iter_mut().filter(|entry| !entry.name.is_null()) {
-        Py_CLEAR(&raw mut entry.name);
-    }
-}
-
-/// Works out the way for this owner, unless the shared cache has it already.
+/// Works out the way for the owner on the stack. If it is not the site's, the entry only says that it has been tried.
 #[inline(never)]
-pub(super) unsafe extern "C" fn learn(site: Ip, owner: *mut PyObject) {
-    let name = (*site).cache.attribute.object;
-    let entry = shared_entry((*site).opcode, (*Py_TYPE(owner)).tp_version_tag, name);
-    if (*entry).name == name && (*entry).cache.version == (*Py_TYPE(owner)).tp_version_tag && (*site).patience > 1 {
+pub(super) unsafe extern "C" fn learn(site: Ip, frame: Frame) {
+    let (owner, shared) = (*stack(site, frame, 1), (*site).cache.polymorphic);
+    let key = shared.key_for(owner);
+    if (*shared_entry(key)).key | WAY_BITS == key | WAY_BITS && (*site).patience > 1 {
         return;
     }
-    let cache = resolve((*site).opcode, owner, name);
+    let cache = resolve((*site).opcode, owner, name_at(site, frame));
     if cache.version != 0 {
-        Py_XDECREF(
-            shared_entry((*site).opcode, cache.version, name)
-                .replace(SharedEntry { name: Py_NewRef(name), cache })
-                .name,
-        );
+        let key = shared.key_for(owner);
+        *shared_entry(key) = SharedEntry { key: key & !WAY_BITS | (cache.way as u64) << WAY_SHIFT, cache };
     }
 }
 
@@ -94,7 +116,7 @@ unsafe fn has_fixed_type(object: *mut PyObject) -> bool {
     !PyType_HasFeature(Py_TYPE(object), TypeFlags::HEAPTYPE) && !PyModule_Check(object)
 }
 
-unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
+pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
     let ty = Py_TYPE(owner);
     let object = _PyType_Lookup(ty, name);
     let mut cache = AttributeCache {
@@ -243,12 +265,9 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Opt
     let cache = resolve((*site).opcode, *stack(site, frame, 1), name);
     let saw_another_type = history.plan.is_some() && history.specializations >= 2 && previous.version != cache.version;
     if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
-        (*site).cache.attribute = AttributeCache { version: 0, object: name, ..cache };
-        return install::<Polymorphic>(
-            site,
-            cache.way,
-            plan(describe_way(cache.way), "the shared cache knows this type's version tag"),
-        );
+        // Where the version tag was, the key has zeros, so the site stays polymorphic.
+        (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, cache.way);
+        return install::<Polymorphic>(site, cache.way, plan(describe_way(cache.way), "the shared cache knows this type's version tag"));
     }
     (*site).cache.attribute = cache;
     install::<Monomorphic>(site, cache.way, plan(describe_way(cache.way), "the type's version tag"))

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::attribute_plans::{AttributeCache, Way, learn, shared_entry};
+use super::branches::{branch, plain_truth};
 use super::generic::{miss, next_after_call, push_call_result, raise_at};
 use super::globals::{replace_dict_value, value_in_entry};
 use super::operands::*;
@@ -11,7 +12,7 @@ use super::*;
 
 /// How a site finds the cache for an owner's type.
 pub(super) trait Guard {
-    unsafe fn cache<'a>(site: Ip, opcode: u8, way: Way, owner: *mut PyObject) -> Option<&'a AttributeCache>;
+    unsafe fn cache<'a>(site: Ip, owner: *mut PyObject) -> Option<&'a AttributeCache>;
     unsafe fn failed(site: Ip, frame: Frame) -> Step;
 }
 
@@ -20,7 +21,7 @@ pub(super) struct Polymorphic;
 
 impl Guard for Monomorphic {
     #[inline(always)]
-    unsafe fn cache<'a>(site: Ip, _: u8, _: Way, owner: *mut PyObject) -> Option<&'a AttributeCache> {
+    unsafe fn cache<'a>(site: Ip, owner: *mut PyObject) -> Option<&'a AttributeCache> {
         Some(&(*site).cache.attribute).filter(|cache| cache.version == (*Py_TYPE(owner)).tp_version_tag)
     }
 
@@ -32,10 +33,10 @@ impl Guard for Monomorphic {
 
 impl Guard for Polymorphic {
     #[inline(always)]
-    unsafe fn cache<'a>(site: Ip, opcode: u8, way: Way, owner: *mut PyObject) -> Option<&'a AttributeCache> {
-        let (version, name) = ((*Py_TYPE(owner)).tp_version_tag, (*site).cache.attribute.object);
-        let entry = &*shared_entry(opcode, version, name);
-        (entry.name == name && entry.cache.version == version && entry.cache.way == way).then_some(&entry.cache)
+    unsafe fn cache<'a>(site: Ip, owner: *mut PyObject) -> Option<&'a AttributeCache> {
+        let key = (*site).cache.polymorphic.key_for(owner);
+        let entry = &*shared_entry(key);
+        (entry.key == key).then_some(&entry.cache)
     }
 
     #[inline(always)]
@@ -46,22 +47,13 @@ impl Guard for Polymorphic {
 
 #[inline(never)]
 unsafe extern "C" fn learn_and_miss(site: Ip, frame: Frame) -> Step {
-    learn(site, *stack(site, frame, 1));
+    learn(site, frame);
     miss(site, frame)
 }
 
-#[inline(always)]
-unsafe fn cached<G: Guard, A: Source, B: Source>(ip: Ip, frame: Frame, fast: impl FnOnce(Ip) -> Option<Done>) -> Step {
-    let site = ip.add(A::LOADS + B::LOADS);
-    match fast(site) {
-        Some(done) => done.go(site, frame),
-        None if site == ip => G::failed(site, frame),
-        None => guard_failed::<A, B>(ip, frame),
-    }
-}
 
 #[inline(always)]
-unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> Slot {
+pub(super) unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> Slot {
     owner.cast::<*mut PyObject>().add(index.into())
 }
 
@@ -71,7 +63,7 @@ pub(super) unsafe fn instance_dict(owner: *mut PyObject, cache: &AttributeCache)
 }
 
 #[inline(always)]
-unsafe fn shared_value(dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
+pub(super) unsafe fn shared_value(dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
     (!dict.is_null() && (*dict).ma_keys == cache.keys).then(|| (*dict).ma_values.add(cache.index.into()))
 }
 
@@ -83,7 +75,7 @@ unsafe fn shared_keys_lack_name(owner: *mut PyObject, cache: &AttributeCache) ->
 
 #[inline(always)]
 unsafe fn instance_lacks_name(owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> bool {
-    cache.dict_word == 0 || shared_keys_lack_name(owner, cache) || peek_str_key(instance_dict(owner, cache), name_at(site, frame)).is_null()
+    cache.dict_word == 0 || shared_keys_lack_name(owner, cache) || peek_small_dict(instance_dict(owner, cache), name_at(site, frame)).is_null()
 }
 
 /// What reading a class attribute from the class gives, borrowed, if no code has to run.
@@ -113,55 +105,92 @@ unsafe fn as_way(number: u8) -> Way {
     std::mem::transmute(number)
 }
 
-/// The attribute, borrowed; for a method, its function.
+/// The attribute, borrowed; for a method, its function. NULL if this way does not lead to it.
 #[inline(always)]
-unsafe fn find(way: Way, owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> Option<*mut PyObject> {
+unsafe fn find(way: Way, owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> *mut PyObject {
     let class_is_unchanged = || (*owner.cast::<PyTypeObject>()).tp_version_tag as usize == cache.keys.addr();
-    let found = match way {
+    let class_attribute = || std::ptr::NonNull::new_unchecked(cache.object).as_ptr();
+    match way {
         Way::Field => *word_of(owner, cache.index),
-        Way::SharedValue => *shared_value(instance_dict(owner, cache), cache)?,
-        Way::OwnValue => {
-            let dict = instance_dict(owner, cache).check().ok()?;
-            match value_in_entry(dict, cache.object, cache.index.into()) {
-                Some(place) => *place,
-                None => Some(peek_str_key(dict, cache.object)).filter(|&value| value != UNDECIDED)?,
-            }
-        }
-        Way::MethodWithoutDict => return Some(cache.object),
-        Way::MethodOverSharedKeys => return shared_keys_lack_name(owner, cache).then_some(cache.object),
-        Way::MethodOverOwnKeys => return instance_lacks_name(owner, cache, site, frame).then_some(cache.object),
-        Way::ClassValue => {
-            require((*Py_TYPE(cache.object)).tp_descr_get.is_none() && instance_lacks_name(owner, cache, site, frame))?;
-            cache.object
-        }
-        Way::OfClass => require(class_is_unchanged()).and_then(|()| value_through_class(cache.object))?,
-        Way::ClassMethod => class_is_unchanged().then(|| (*cache.object.cast::<CallableWrapper>()).callable)?,
-        Way::Unknown | Way::Descriptor | Way::Property => return None,
-    };
-    found.check().ok()
+        Way::SharedValue => shared_value(instance_dict(owner, cache), cache).map_or(null_mut(), |place| *place),
+        Way::OwnValue => own_value(instance_dict(owner, cache), cache),
+        Way::MethodWithoutDict => class_attribute(),
+        Way::MethodOverSharedKeys if shared_keys_lack_name(owner, cache) => class_attribute(),
+        Way::MethodOverOwnKeys if instance_lacks_name(owner, cache, site, frame) => class_attribute(),
+        Way::ClassValue if (*Py_TYPE(cache.object)).tp_descr_get.is_none() && instance_lacks_name(owner, cache, site, frame) => class_attribute(),
+        Way::OfClass if class_is_unchanged() => value_through_class(cache.object).unwrap_or_default(),
+        Way::ClassMethod if class_is_unchanged() => (*cache.object.cast::<CallableWrapper>()).callable,
+        _ => null_mut(),
+    }
 }
 
-unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8>(ip: Ip, frame: Frame) -> Step {
-    cached::<G, Stack, S>(ip, frame, #[inline(always)] |site| {
-        let operand = Operand::<S>::of(site, frame);
-        let (owner, place, way) = (operand.boxed()?, operand.place, as_way(WAY));
-        let found = Py_NewRef(find(way, owner, G::cache(site, OPCODE, way, owner)?, site, frame)?);
-        if matches!(WAY, METHOD_WITHOUT_DICT | METHOD_OVER_SHARED_KEYS | METHOD_OVER_OWN_KEYS | CLASS_METHOD) {
-            (*place, *place.add(1)) = (found, operand.into_owned());
-            return Some(Done(site.add(1), [NOTHING; 3]));
+#[inline(always)]
+unsafe fn own_value(dict: *mut PyDictObject, cache: &AttributeCache) -> *mut PyObject {
+    if dict.is_null() {
+        return null_mut();
+    }
+    match value_in_entry(dict, cache.object, cache.index.into()) {
+        Some(place) => *place,
+        None => Some(peek_small_dict(dict, cache.object)).filter(|&value| value != UNDECIDED).unwrap_or_default(),
+    }
+}
+
+/// What becomes of a value that LOAD_ATTR has found.
+type Use = u8;
+const PUSHED: Use = 0;
+const STORED: Use = 1;
+const TESTED: Use = 2;
+/// `is None` and a branch; and `is not None`.
+const NONE_TESTED: Use = 3;
+const NOT_NONE_TESTED: Use = 4;
+
+unsafe fn use_after(site: Ip) -> Use {
+    let branches = |ip: Ip| matches!((*ip).opcode, op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE);
+    let compares_with_none = || (*site.add(1)).cache.constant.object == Py_None() && (*site.add(2)).opcode == op::COMPARE_OP && branches(site.add(3));
+    match (*site.add(1)).opcode {
+        op::STORE_FAST => STORED,
+        op::LOAD_CONST if compares_with_none() && u32::from((*site.add(2)).arg) == op::PyCmp_IS => NONE_TESTED,
+        op::LOAD_CONST if compares_with_none() && u32::from((*site.add(2)).arg) == op::PyCmp_IS_NOT => NOT_NONE_TESTED,
+        _ if branches(site.add(1)) => TESTED,
+        _ => PUSHED,
+    }
+}
+
+/// With any use but `PUSHED`, the owner is a local variable.
+unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, const USE: Use>(ip: Ip, frame: Frame) -> Step {
+    let site = ip.add(S::LOADS);
+    let operand = Operand::<S>::of(site, frame);
+    macro_rules! failed {
+        () => {
+            if S::LOADS == 0 { G::failed(site, frame) } else { guard_failed::<Stack, S>(ip, frame) }
+        };
+    }
+    let Some(owner) = operand.boxed() else { return failed!() };
+    let Some(cache) = G::cache(site, owner) else { return failed!() };
+    let (found, place) = (find(as_way(WAY), owner, cache, site, frame), operand.place);
+    if found.is_null() {
+        return failed!();
+    }
+    match (USE, WAY) {
+        (STORED, _) => return Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(Py_NewRef(found))]).go(site, frame),
+        (TESTED, _) => {
+ let Some(truth) = plain_truth(found) else { return failed!() };
+ return branch(site.add(1), frame, truth, [NOTHING; 3]);
+ }
+        (NONE_TESTED | NOT_NONE_TESTED, _) => return branch(site.add(3), frame, (found == Py_None()) == (USE == NONE_TESTED), [NOTHING; 3]),
+        (_, METHOD_WITHOUT_DICT | METHOD_OVER_SHARED_KEYS | METHOD_OVER_OWN_KEYS | CLASS_METHOD) => {
+            (*place, *place.add(1)) = (Py_NewRef(found), operand.into_owned());
+            return next(site.add(1), frame);
         }
-        if OPCODE == op::LOAD_METHOD {
-            (*place, *place.add(1)) = (null_mut(), found);
-        } else {
-            *place = found;
-        }
-        Some(Done(site.add(1), [operand.spent(), NOTHING, NOTHING]))
-    })
+        _ if OPCODE == op::LOAD_METHOD => (*place, *place.add(1)) = (null_mut(), Py_NewRef(found)),
+        _ => *place = Py_NewRef(found),
+    }
+    Done(site.add(1), [operand.spent(), NOTHING, NOTHING]).go(site, frame)
 }
 
 unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> Step {
     let owner = *stack(ip, frame, 1);
-    let cache = G::cache(ip, op::LOAD_ATTR, Way::Descriptor, owner);
+    let cache = G::cache(ip, owner);
     let Some(cache) = cache.filter(|cache| instance_lacks_name(owner, cache, ip, frame)) else { return G::failed(ip, frame) };
     publish_position(ip, frame);
     let descriptor = Py_NewRef(cache.object);
@@ -172,7 +201,7 @@ unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> 
 }
 
 unsafe extern "C" fn load_property<G: Guard>(ip: Ip, frame: Frame) -> Step {
-    let cache = G::cache(ip, op::LOAD_ATTR, Way::Property, *stack(ip, frame, 1));
+    let cache = G::cache(ip, *stack(ip, frame, 1));
     match cache.map(|cache| (*cache.object.cast::<PropertyObject>()).prop_get) {
         Some(getter) if !getter.is_null() && PyFunction_Check(getter) => calls::call_on_operands(ip, frame, getter, 1),
         _ => G::failed(ip, frame),
@@ -182,7 +211,7 @@ unsafe extern "C" fn load_property<G: Guard>(ip: Ip, frame: Frame) -> Step {
 unsafe extern "C" fn store<G: Guard, A: Source, B: Source, const WAY: u8>(ip: Ip, frame: Frame) -> Step {
     let site = ip.add(A::LOADS + B::LOADS);
     let (value, operand) = operands::<A, B>(site, frame);
-    let found = value.boxed().and(operand.boxed()).and_then(|owner| Some((owner, G::cache(site, op::STORE_ATTR, as_way(WAY), owner)?)));
+    let found = value.boxed().and(operand.boxed()).and_then(|owner| Some((owner, G::cache(site, owner)?)));
     let Some((owner, cache)) = found else { return if site == ip { G::failed(site, frame) } else { guard_failed::<A, B>(ip, frame) } };
     if WAY == FIELD {
         return Done(site.add(1), [word_of(owner, cache.index).replace(value.into_owned()), operand.spent(), NOTHING]).go(site, frame);
@@ -251,11 +280,29 @@ impl<G: Guard, const WAY: u8> Family for Storing<G, WAY> {
     }
 }
 
+unsafe fn loading<G: Guard, const OPCODE: u8, const WAY: u8>(site: Ip, plan: Plan) -> Option<Specialization> {
+    plan.fusing_one(site, load::<G, Stack, OPCODE, WAY, PUSHED>, load::<G, Local, OPCODE, WAY, PUSHED>)
+}
+
+/// [`loading`], fused with what follows as well.
+unsafe fn loading_value<G: Guard, const WAY: u8>(site: Ip, plan: Plan) -> Option<Specialization> {
+    const LOAD_ATTR: u8 = op::LOAD_ATTR;
+    let fused: Handler = match ((*site.sub(1)).opcode, use_after(site)) {
+        (op::DUP_TOP, _) => load::<G, Duplicate<1>, LOAD_ATTR, WAY, PUSHED>,
+        (op::LOAD_FAST, STORED) => load::<G, Local, LOAD_ATTR, WAY, STORED>,
+        (op::LOAD_FAST, TESTED) => load::<G, Local, LOAD_ATTR, WAY, TESTED>,
+        (op::LOAD_FAST, NONE_TESTED) => load::<G, Local, LOAD_ATTR, WAY, NONE_TESTED>,
+        (op::LOAD_FAST, NOT_NONE_TESTED) => load::<G, Local, LOAD_ATTR, WAY, NOT_NONE_TESTED>,
+        _ => return loading::<G, LOAD_ATTR, WAY>(site, plan),
+    };
+    Some(Specialization { plan, handler: load::<G, Stack, LOAD_ATTR, WAY, PUSHED>, fused: Some((1, fused)) })
+}
+
 pub(super) unsafe fn install<G: Guard>(site: Ip, way: Way, plan: Plan) -> Option<Specialization> {
     macro_rules! loads {
         ($opcode:path: $($way:ident),*) => {
             match way as u8 {
-                $($way => plan.fusing_one(site, load::<G, Stack, { $opcode }, $way>, load::<G, Local, { $opcode }, $way>),)*
+                $($way => loading::<G, { $opcode }, $way>(site, plan),)*
                 _ => None,
             }
         };
@@ -264,9 +311,12 @@ pub(super) unsafe fn install<G: Guard>(site: Ip, way: Way, plan: Plan) -> Option
         (op::STORE_ATTR, Way::Field) => plan.fusing_two::<Storing<G, FIELD>>(site),
         (op::STORE_ATTR, Way::SharedValue) => plan.fusing_two::<Storing<G, SHARED_VALUE>>(site),
         (op::STORE_ATTR, Way::OwnValue) => plan.fusing_two::<Storing<G, OWN_VALUE>>(site),
+        (op::LOAD_ATTR, Way::Field) => loading_value::<G, FIELD>(site, plan),
+        (op::LOAD_ATTR, Way::SharedValue) => loading_value::<G, SHARED_VALUE>(site, plan),
+        (op::LOAD_ATTR, Way::OwnValue) => loading_value::<G, OWN_VALUE>(site, plan),
         (op::LOAD_ATTR, Way::Descriptor) => plan.on_stack(load_through_descriptor::<G>),
         (op::LOAD_ATTR, Way::Property) => plan.on_stack(load_property::<G>),
-        (op::LOAD_ATTR, _) => loads!(op::LOAD_ATTR: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS),
+        (op::LOAD_ATTR, _) => loads!(op::LOAD_ATTR: CLASS_VALUE, OF_CLASS),
         (op::LOAD_METHOD, _) => loads!(op::LOAD_METHOD: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS, CLASS_METHOD,
             METHOD_WITHOUT_DICT, METHOD_OVER_SHARED_KEYS, METHOD_OVER_OWN_KEYS),
         _ => None,

@@ -10,7 +10,7 @@ use super::*;
 
 /// The truth of an object whose type cannot run Python code to decide.
 #[inline(always)]
-unsafe fn plain_truth(value: *mut PyObject) -> Option<bool> {
+pub(super) unsafe fn plain_truth(value: *mut PyObject) -> Option<bool> {
     if value == Py_True() {
         return Some(true);
     }
@@ -31,7 +31,7 @@ unsafe fn plain_truth(value: *mut PyObject) -> Option<bool> {
 
 /// Two separate jumps, so that the processor predicts a branch rather than a target.
 #[inline(always)]
-unsafe fn branch(site: Ip, frame: Frame, truth: bool, spent: [*mut PyObject; 3]) -> Step {
+pub(super) unsafe fn branch(site: Ip, frame: Frame, truth: bool, spent: [*mut PyObject; 3]) -> Step {
     if truth {
         Done((&raw const (*site).cache.branch.if_true).read_volatile(), spent).go(site, frame)
     } else {

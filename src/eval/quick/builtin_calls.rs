@@ -1,12 +1,11 @@
 //! Calls of functions written in C or Rust, and the few built-ins that need no call at all.
 
-use super::arithmetic::{Sink, Unboxed, with_sink};
+use super::sinks::{Assigning, Sink, Unboxed, with_sink};
 use super::calls::{Call, Form, KEYWORDS, PADDED, PLAIN, UNBOUND, call_any, for_form};
 use super::frames::release_operands;
 use super::generic::{push_call_result, run_generically};
 use super::operands::*;
 use super::sites::{Specialization, plan};
-use super::unboxed::may_leave_unboxed;
 use super::*;
 
 const NOARGS: c_int = MethodFlags::NOARGS.bits();

@@ -5,7 +5,7 @@ use super::generic::{miss, push_call_result, run_generically};
 use super::sites::{Specialization, plan};
 use super::*;
 use crate::eval::arguments::FunctionParts;
-use crate::eval::entry::{RESUMABLE, make_generator, new_call_frame};
+use crate::eval::entry::{RESUMABLE, make_generator, with_arguments};
 
 /// How a call's operands lie on the stack.
 pub(super) type Form = u8;
@@ -57,12 +57,13 @@ impl Call {
 /// Calls `function`, and holds the reference to it that the caller has taken.
 #[inline(always)]
 unsafe fn enter_function(site: Ip, frame: Frame, function: *mut PyObject, args: Slot, count: usize, names: *mut PyObject) -> Step {
+    let (thread, first) = (PyThreadState_GET(), instructions_of((*function.cast::<PyFunctionObject>()).func_code.cast()));
     publish_position(site, frame);
     let direct = if names.is_null() { direct_frame(frame, function.cast(), args, count) } else { None };
     let Some(callee) = direct else { return bind_and_enter(site, frame, function, args, count, names) };
     (*frame_private(callee)).link.held[0] = function;
-    push_frame(PyThreadState_GET(), callee, site, finish_call);
-    next(instructions_of((*callee).f_code), callee)
+    push_frame(thread, callee, site, finish_call);
+    next(first, callee)
 }
 
 #[inline(always)]
@@ -75,7 +76,8 @@ unsafe fn bound_frame(function: *mut PyFunctionObject, args: Slot, count: usize,
         closure: (*function).func_closure,
     };
     let (code, keywords) = ((*function).func_code.cast(), Keywords::named_by(names, args.add(count)));
-    new_call_frame(code, (*function).func_globals, null_mut(), std::slice::from_raw_parts(args, count), keywords, parts)
+    let frame = new_untracked_frame(PyThreadState_GET(), code, (*function).func_globals, null_mut());
+    with_arguments(frame, std::slice::from_raw_parts(args, count), keywords, parts)
 }
 
 #[inline(never)]

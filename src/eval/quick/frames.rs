@@ -7,9 +7,6 @@ use super::generic::{push_call_result, run_generically};
 use super::operands::*;
 use super::*;
 
-/// Past this depth a finished frame is not kept as a zombie, so that one deep recursion does not hold memory for good.
-const ZOMBIE_DEPTH_LIMIT: c_int = 300;
-
 /// Whether `levels` more calls may be made without going through `PyEval_EvalFrameEx`.
 #[inline(always)]
 pub(super) unsafe fn may_call_in_loop(thread: *mut PyThreadState, levels: c_int) -> bool {
@@ -51,15 +48,10 @@ pub(super) unsafe fn direct_frame(
     let builtins = known_builtins(caller, code, globals)?;
     let callee = take_zombie_frame(code)?;
     start_frame(callee, caller, code, globals, builtins);
-    for (index, arg) in slots_between(args, args.wrapping_add(count)).enumerate() {
-        // Volatile, so that a loop of one or two rounds is not unrolled.
-        *frame_fast_locals(callee).add(index) = Py_NewRef(arg.read_volatile());
-    }
+    copy_references(args, frame_fast_locals(callee), count);
     if let Ok(closure) = (*function).func_closure.check() {
         let free = frame_fast_locals(callee).add((*code).co_nlocals as usize);
-        for (index, place) in slots_between(free, (*callee).f_valuestack).enumerate() {
-            *place = Py_NewRef(_PyTuple_ITEMS(closure).add(index).read_volatile());
-        }
+        copy_references(_PyTuple_ITEMS(closure), free, (*callee).f_valuestack.offset_from_unsigned(free));
     }
     Some(callee)
 }
@@ -67,19 +59,34 @@ pub(super) unsafe fn direct_frame(
 /// Releases what the instruction at `site` took from the stack, top first.
 #[inline(always)]
 pub(super) unsafe fn release_operands(site: Ip, frame: Frame) {
-    let (bottom, mut place) = (stack(site.add(1), frame, 1), stack(site, frame, 0));
-    while place > bottom {
-        place = place.sub(1);
-        Py_DECREF(*place);
+    release_down_to_result(site, frame, stack(site, frame, 0));
+}
+
+#[inline(always)]
+unsafe fn release_down_to_result(site: Ip, frame: Frame, mut top: Slot) {
+    let bottom = stack(site.add(1), frame, 1);
+    loop {
+        top = top.sub(1);
+        Py_DECREF(*top);
+        if top == bottom {
+            break;
+        }
     }
+}
+
+/// Nobody has kept the frame or hung anything on it, and its code has room for another zombie.
+#[inline(always)]
+unsafe fn can_become_zombie(callee: Frame) -> bool {
+    Py_REFCNT(callee) == 1
+        && (*callee).f_locals.addr() | (*callee).f_trace.addr() == 0
+        && (*code_private((*callee).f_code)).zombies < MOST_ZOMBIES
 }
 
 /// Disposes of a callee's frame, and returns the caller's.
 #[inline(always)]
 pub(super) unsafe fn retire(callee: Frame) -> Frame {
-    let (thread, caller) = (PyThreadState_GET(), (*callee).f_back);
-    let is_plain = Py_REFCNT(callee) == 1 && (*callee).f_locals.is_null() && (*callee).f_trace.is_null();
-    if !is_plain || (*thread).recursion_depth > ZOMBIE_DEPTH_LIMIT {
+    let caller = (*callee).f_back;
+    if !can_become_zombie(callee) {
         release_frame_slowly(callee);
         return caller;
     }
@@ -123,19 +130,77 @@ pub(super) unsafe extern "C" fn finish_call(site: Ip, callee: Frame, result: *mu
     push_call_result(site, frame, result)
 }
 
+/// For a `return` with nothing else on the stack.
 pub(super) unsafe extern "C" fn return_value<S: Source>(ip: Ip, frame: Frame) -> Step {
     let site = ip.add(S::LOADS);
     let operand = Operand::<S>::of(site, frame);
-    if operand.boxed().is_none() || (*frame).f_iblock != 0 || operand.place != (*frame).f_valuestack {
-        return if S::LOADS == 0 { return_from_loops(ip, frame) } else { simple::load::<S>(ip, frame) };
+    if operand.boxed().is_none() || (*frame).f_iblock != 0 {
+        return if S::LOADS == 0 { return_from_loops(ip, frame) } else { S::unfused(ip, frame) };
+    }
+    let (result, link) = (operand.into_owned(), &raw const (*frame_private(frame)).link);
+    if (*link).finish == finish_call as Finish && can_become_zombie(frame) {
+        return return_to_plain_call((*link).site, frame, result);
     }
     publish_position(site, frame);
     pop_frame(frame);
-    (*frame_private(frame)).link.finish(frame, operand.into_owned())
+    (*link).finish(frame, result)
+}
+
+/// Gives up a reference unless it is the last.
+#[inline(always)]
+unsafe fn release_shared<T>(object: *mut T) -> bool {
+    let is_shared = Py_REFCNT(object) > 1;
+    if is_shared {
+        (*object.cast::<PyObject>()).ob_refcnt -= 1;
+    } else {
+        std::hint::cold_path();
+    }
+    is_shared
+}
+
+/// [`finish_call`] as far as it can go without freeing anything, and so without saving a register.
+#[inline(always)]
+unsafe fn return_to_plain_call(site: Ip, callee: Frame, result: *mut PyObject) -> Step {
+    pop_frame(callee);
+    for variable in frame_variables(callee) {
+        if !(*variable).is_null() && !release_shared(*variable) {
+            return finish_call(site, callee, result);
+        }
+        *variable = null_mut();
+    }
+    let (frame, code, function) = ((*callee).f_back, (*callee).f_code, (*frame_private(callee)).link.held[0]);
+    if Py_REFCNT(code) == 1 || Py_REFCNT((*callee).f_builtins) <= 2 || !release_shared(function) {
+        return finish_call(site, callee, result);
+    }
+    // The function still has its globals, and the caller's frame is running.
+    for held in [code.cast(), (*callee).f_builtins, (*callee).f_globals, frame.cast()] {
+        (*held).ob_refcnt -= 1;
+    }
+    keep_zombie_frame(code, callee);
+
+    let (bottom, mut top) = (stack(site.add(1), frame, 1), stack(site, frame, 0));
+    loop {
+        if !release_shared(*top.sub(1)) {
+            return finish_releasing(site, frame, result, top);
+        }
+        top = top.sub(1);
+        if top == bottom {
+            break;
+        }
+    }
+    // Had anything asked for attention, the callee would have left this tier.
+    *bottom = result;
+    next(site.add(1), frame)
 }
 
 #[inline(never)]
-unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step {
+unsafe extern "C" fn finish_releasing(site: Ip, frame: Frame, result: *mut PyObject, top: Slot) -> Step {
+    release_down_to_result(site, frame, top);
+    push_call_result(site, frame, result)
+}
+
+#[inline(never)]
+pub(super) unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step {
     let mut blocks = (*frame).f_blockstack.iter().take((*frame).f_iblock as usize);
     if blocks.any(|block| !matches!(block.b_type, kind if kind == c_int::from(op::SETUP_LOOP) || kind == c_int::from(op::SETUP_EXCEPT))) {
         return run_generically(ip, frame);

@@ -111,3 +111,10 @@ unsafe extern "C" fn finish_last_delegation(site: Ip, frame: Frame, result: *mut
     Py_DECREF(delegate);
     push_call_result(site, frame, result)
 }
+
+/// A coroutine that has not started is its own awaitable, and nobody is awaiting it.
+pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Step {
+    let awaitable = *stack(ip, frame, 1);
+    let is_new = PyCoro_CheckExact(awaitable) && suspended_frame(awaitable.cast()).is_some_and(|its| (*its).f_lasti == -1);
+    if is_new { next(ip.add(1), frame) } else { run_generically(ip, frame) }
+}

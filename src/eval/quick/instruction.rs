@@ -1,6 +1,6 @@
 //! The quick tier's instructions and their caches.
 
-use super::attribute_plans::AttributeCache;
+use super::attribute_plans::{AttributeCache, SharedKey};
 use super::*;
 
 pub(super) type Ip = *mut Instruction;
@@ -36,6 +36,7 @@ pub(super) union Cache {
     /// What a comparison pushes when it is false and when it is true.
     pub answers: [*mut PyObject; 2],
     pub attribute: AttributeCache,
+    pub polymorphic: SharedKey,
     pub global: GlobalCache,
     pub entry: EntryCache,
     /// A type, and what calling it does.
@@ -92,6 +93,13 @@ pub(super) struct History {
     /// How many loads before the site have been fused into it.
     pub fused_loads: u8,
     pub specializations: u8,
+}
+
+impl History {
+    /// The site has had to think again and again, so a plan that asks less will serve it better.
+    pub fn has_missed_often(self) -> bool {
+        self.specializations >= 5
+    }
 }
 
 /// What a handler does, and what must hold for it to do so.

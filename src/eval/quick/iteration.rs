@@ -1,6 +1,6 @@
 //! `for` loops and unpacking.
 
-use super::arithmetic::Sink;
+use super::sinks::{Assigning, Sink};
 use super::generic::{interrupted, miss, next_after_call, raise_at};
 use super::operands::*;
 use super::sites::{Specialization, plan};
@@ -86,7 +86,7 @@ pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Opti
     let (ty, stores) = (Py_TYPE(*stack(site, frame, 1)), (*site.add(1)).opcode == op::STORE_FAST);
     let either = |storing: Handler, pushing: Handler| if stores { storing } else { pushing };
     let (action, handler) = match () {
-        _ if ty == &raw mut PyRangeIter_Type => ("count through a range", either(step_of_range::<Local>, step_of_range::<Stack>)),
+        _ if ty == &raw mut PyRangeIter_Type => ("count through a range", either(step_of_range::<Assigning<Local>>, step_of_range::<Stack>)),
         _ if ty == &raw mut PyListIter_Type => ("walk a list", either(step_of_sequence::<true, true>, step_of_sequence::<true, false>)),
         _ if ty == &raw mut PyTupleIter_Type => ("walk a tuple", either(step_of_sequence::<false, true>, step_of_sequence::<false, false>)),
         _ if ty == &raw mut PyGen_Type => ("resume a generator in the loop", generators::step_of_generator as Handler),

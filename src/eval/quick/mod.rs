@@ -31,6 +31,7 @@ mod instruction;
 mod iteration;
 mod operands;
 mod simple;
+mod sinks;
 mod sites;
 mod step;
 mod subscripts;

@@ -7,13 +7,48 @@ use super::unboxed::{is_unboxed, unboxed_float, unboxed_int};
 use super::*;
 
 /// A value on the stack, which the handler owns; or one read in place of the load that would have pushed it.
-pub(super) trait Source {
+pub(super) trait Source: Sized {
     /// How many instructions are stepped over.
     const LOADS: usize;
     const IS_CONSTANT: bool = false;
+    const IS_OWNED: bool = false;
 
     /// `load` is the instruction that pushes the value, and `place` where it goes. NULL for an unbound local.
     unsafe fn read(load: Ip, frame: Frame, place: Slot) -> *mut PyObject;
+
+    /// Runs the load after all.
+    #[inline(always)]
+    unsafe fn unfused(load: Ip, frame: Frame) -> Step {
+        simple::load::<Self>(load, frame)
+    }
+}
+
+/// The first operand of `x.a += ...` or `x[i] += ...`, which DUP_TOP or DUP_TOP_TWO would have copied.
+pub(super) struct Duplicate<const DEPTH: usize>;
+/// The other value that DUP_TOP_TWO would have copied.
+pub(super) struct SecondDuplicate;
+
+impl<const DEPTH: usize> Source for Duplicate<DEPTH> {
+    const LOADS: usize = 1;
+
+    #[inline(always)]
+    unsafe fn read(_: Ip, _: Frame, place: Slot) -> *mut PyObject {
+        *place.sub(DEPTH)
+    }
+
+    #[inline(always)]
+    unsafe fn unfused(load: Ip, frame: Frame) -> Step {
+        run_generically(load, frame)
+    }
+}
+
+impl Source for SecondDuplicate {
+    const LOADS: usize = 0;
+
+    #[inline(always)]
+    unsafe fn read(_: Ip, _: Frame, place: Slot) -> *mut PyObject {
+        *place.sub(2)
+    }
 }
 
 pub(super) struct Stack;
@@ -22,6 +57,7 @@ pub(super) struct Constant;
 
 impl Source for Stack {
     const LOADS: usize = 0;
+    const IS_OWNED: bool = true;
 
     #[inline(always)]
     unsafe fn read(_: Ip, _: Frame, place: Slot) -> *mut PyObject {
@@ -72,12 +108,12 @@ impl<S: Source> Operand<S> {
     /// For an opcode that is never given unboxed values.
     #[inline(always)]
     pub fn boxed(&self) -> Option<*mut PyObject> {
-        (S::LOADS == 0 || S::IS_CONSTANT || !self.value.is_null()).then_some(self.value)
+        (S::IS_OWNED || S::IS_CONSTANT || !self.value.is_null()).then_some(self.value)
     }
 
     #[inline(always)]
     pub fn object(&self) -> Option<*mut PyObject> {
-        self.boxed().filter(|&value| S::LOADS != 0 || !is_unboxed(value))
+        self.boxed().filter(|&value| !S::IS_OWNED || !is_unboxed(value))
     }
 
     #[inline(always)]
@@ -91,7 +127,7 @@ impl<S: Source> Operand<S> {
         if S::IS_CONSTANT {
             return Some((*self.load).cache.constant.int);
         }
-        if S::LOADS == 0 && let Some(value) = unboxed_int(self.value) {
+        if S::IS_OWNED && let Some(value) = unboxed_int(self.value) {
             return Some(value);
         }
         word_value(self.exactly(&raw mut PyLong_Type)?)
@@ -103,7 +139,7 @@ impl<S: Source> Operand<S> {
         if S::IS_CONSTANT {
             return Some(((*self.load).cache.constant.float, PyFloat_CheckExact(self.value)));
         }
-        if S::LOADS == 0 && let Some(value) = unboxed_float(self.frame, self.place) {
+        if S::IS_OWNED && let Some(value) = unboxed_float(self.frame, self.place) {
             return Some((value, true));
         }
         if let Some(float) = self.exactly(&raw mut PyFloat_Type) {
@@ -115,13 +151,13 @@ impl<S: Source> Operand<S> {
     /// A reference for the caller to keep, in place of releasing the operand.
     #[inline(always)]
     pub unsafe fn into_owned(self) -> *mut PyObject {
-        if S::LOADS == 0 { self.value } else { Py_NewRef(self.value) }
+        if S::IS_OWNED { self.value } else { Py_NewRef(self.value) }
     }
 
     /// What must be released once the operand has been used, or NULL.
     #[inline(always)]
     pub fn spent(&self) -> *mut PyObject {
-        if S::LOADS == 0 && !is_unboxed(self.value) { self.value } else { null_mut() }
+        if S::IS_OWNED && !is_unboxed(self.value) { self.value } else { null_mut() }
     }
 }
 
@@ -132,6 +168,8 @@ pub(super) unsafe fn operands<A: Source, B: Source>(site: Ip, frame: Frame) -> (
 }
 
 /// A fast path has done its work: release these, in order, and go on there. NULLs are skipped.
+///
+/// The third is released by the last instruction that was stepped over, which may be a fused store.
 pub(super) struct Done(pub Ip, pub [*mut PyObject; 3]);
 
 pub(super) const NOTHING: *mut PyObject = null_mut();
@@ -141,11 +179,13 @@ impl Done {
     #[inline(always)]
     pub unsafe fn go(self, site: Ip, frame: Frame) -> Step {
         let Done(onward, [first, second, third]) = self;
-        for (object, later) in [(first, [second, third]), (second, [third, NOTHING]), (third, [NOTHING; 2])] {
+        let releases = [(first, site, [second, third]), (second, site, [third, NOTHING]), (third, onward.sub(1), [NOTHING; 2])];
+        for (object, releaser, later) in releases {
             if !object.is_null() {
                 (*object).ob_refcnt -= 1;
                 if (*object).ob_refcnt == 0 {
-                    publish_position(site, frame);
+                    std::hint::cold_path();
+                    publish_position(releaser, frame);
                     return deallocate_and_go(onward, frame, object, later[0], later[1]);
                 }
             }
@@ -156,6 +196,13 @@ impl Done {
 
 #[inline(never)]
 unsafe extern "C" fn deallocate_and_go(onward: Ip, frame: Frame, dead: *mut PyObject, second: *mut PyObject, third: *mut PyObject) -> Step {
+    let recycled = second.addr() | third.addr() == 0
+        && (PyFloat_CheckExact(dead) && FLOAT_FREE_LIST.give_unobserved(dead.cast()) || PyLong_CheckExact(dead) && free_object_block_at_once(dead.cast()));
+    if recycled { next(onward, frame) } else { call_deallocator_and_go(onward, frame, dead, second, third) }
+}
+
+#[inline(never)]
+unsafe extern "C" fn call_deallocator_and_go(onward: Ip, frame: Frame, dead: *mut PyObject, second: *mut PyObject, third: *mut PyObject) -> Step {
     (*Py_TYPE(dead)).tp_dealloc.unwrap_unchecked()(dead);
     Py_XDECREF(second);
     Py_XDECREF(third);
@@ -179,8 +226,8 @@ pub(super) unsafe fn guard_failed<A: Source, B: Source>(ip: Ip, frame: Frame) ->
     std::hint::cold_path();
     match (A::LOADS, B::LOADS) {
         (0, 0) => miss(ip, frame),
-        (0, _) => simple::load::<B>(ip, frame),
-        _ => simple::load::<A>(ip, frame),
+        (0, _) => B::unfused(ip, frame),
+        _ => A::unfused(ip, frame),
     }
 }
 

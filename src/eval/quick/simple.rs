@@ -31,6 +31,14 @@ pub(super) unsafe extern "C" fn store_local(ip: Ip, frame: Frame) -> Step {
     Done(ip.add(1), [local(ip, frame).replace(*stack(ip, frame, 1)), NOTHING, NOTHING]).go(ip, frame)
 }
 
+pub(super) unsafe extern "C" fn copy_to_local<S: Source>(ip: Ip, frame: Frame) -> Step {
+    let operand = Operand::<S>::at(ip, frame, stack(ip, frame, 0));
+    if operand.boxed().is_none() {
+        return run_generically(ip, frame);
+    }
+    Done(ip.add(2), [NOTHING, NOTHING, local(ip.add(1), frame).replace(operand.into_owned())]).go(ip, frame)
+}
+
 pub(super) unsafe extern "C" fn store_then_load(ip: Ip, frame: Frame) -> Step {
     let place = stack(ip, frame, 1);
     let old = local(ip, frame).replace(*place);

@@ -30,24 +30,34 @@ impl Plan {
         Some(Specialization { plan: self, handler: on_stack, fused })
     }
 
+    /// Reads the upper of two operands in place if it can.
+    pub(super) unsafe fn fusing_one_of_two<F: Family>(self, site: Ip) -> Option<Specialization> {
+        let fused = match load_before(site, 1) {
+            Some(op::LOAD_FAST) => Some((1, F::handler::<Stack, Local>())),
+            Some(_) => Some((1, F::handler::<Stack, Constant>())),
+            None => None,
+        };
+        Some(Specialization { plan: self, handler: F::handler::<Stack, Stack>(), fused })
+    }
+
     /// Reads as many of the two operands in place as it can.
     pub(super) unsafe fn fusing_two<F: Family>(self, site: Ip) -> Option<Specialization> {
-        let fused = match (*site.sub(1)).opcode {
-            op::LOAD_FAST => Some(match (*site.sub(2)).opcode {
-                op::LOAD_FAST => (2, F::handler::<Local, Local>()),
-                op::LOAD_CONST => (2, F::handler::<Constant, Local>()),
-                _ => (1, F::handler::<Stack, Local>()),
-            }),
-            op::LOAD_CONST => Some(match (*site.sub(2)).opcode {
-                op::LOAD_FAST => (2, F::handler::<Local, Constant>()),
-                _ => (1, F::handler::<Stack, Constant>()),
-            }),
-            _ => None,
+        let both = match load_before(site, 1).and_then(|upper| Some((load_before(site, 2)?, upper))) {
+            Some((op::LOAD_FAST, op::LOAD_FAST)) => F::handler::<Local, Local>(),
+            Some((op::LOAD_FAST, _)) => F::handler::<Local, Constant>(),
+            Some((_, op::LOAD_FAST)) => F::handler::<Constant, Local>(),
+            _ => return self.fusing_one_of_two::<F>(site),
         };
-        // Reached by a jump, the site may see other values than the constant that its fused handler would trust.
-        let trusts = |depth: usize| (*site.sub(depth)).opcode != op::LOAD_CONST || (*site.sub(depth)).cache.constant.object == SEEN[depth - 1];
-        Some(Specialization { plan: self, handler: F::handler::<Stack, Stack>(), fused: fused.filter(|&(loads, _)| (1..=loads.into()).all(trusts)) })
+        Some(Specialization { plan: self, handler: F::handler::<Stack, Stack>(), fused: Some((2, both)) })
     }
+}
+
+/// The opcode of the instruction this far before the site, if it is a load that can be fused.
+unsafe fn load_before(site: Ip, distance: usize) -> Option<u8> {
+    let load = *site.sub(distance);
+    // Reached by a jump, the site may have seen another value than the constant that a fused handler would trust.
+    let is_trusted = load.opcode == op::LOAD_CONST && load.cache.constant.object == SEEN[distance - 1];
+    (load.opcode == op::LOAD_FAST || is_trusted).then_some(load.opcode)
 }
 
 /// The top two values of the stack at the site that is being specialized.
@@ -80,7 +90,7 @@ pub(super) unsafe extern "C" fn specialize(site: Ip, frame: Frame) {
     let translation = (*code_private(code)).translation.cast::<Translation>();
     let history = (*translation).histories.as_mut_ptr().offset(site.offset_from(instructions_of(code)));
     for load in (1..=(*history).fused_loads).map(|distance| site.sub(distance.into())) {
-        (*load).handler = translate::initial_handler(load, (*code).co_flags);
+        (*load).handler = translate::initial_handler(load, code);
     }
 
     SEEN = [*stack(site, frame, 1), *stack(site, frame, 2)];

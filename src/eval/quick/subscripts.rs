@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::arithmetic::box_int;
+use super::sinks::box_int;
 use super::operands::*;
 use super::sites::{Family, Specialization, plan};
 use super::*;
@@ -17,7 +17,7 @@ trait Container {
 
 /// The position that `index` means in a sequence, if there is one.
 #[inline(always)]
-unsafe fn position<S: Source>(sequence: *mut PyObject, index: &Operand<S>) -> Option<Py_ssize_t> {
+pub(super) unsafe fn position<S: Source>(sequence: *mut PyObject, index: &Operand<S>) -> Option<Py_ssize_t> {
     let (index, size) = (index.int()? as Py_ssize_t, Py_SIZE(sequence));
     if (index as usize) < size as usize { Some(index) } else { (index < 0 && index + size >= 0).then_some(index + size) }
 }
@@ -65,19 +65,35 @@ pub(super) unsafe fn find_plain_key<S: Source>(dict: *mut PyObject, key: &Operan
     (found != UNDECIDED).then_some(found)
 }
 
-unsafe extern "C" fn load_item<C: Container, A: Source, B: Source>(ip: Ip, frame: Frame) -> Step {
+unsafe extern "C" fn load_item<C: Container, A: Source, B: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     guarded::<A, B>(ip, frame, #[inline(always)] |site| {
         let (container, key) = operands::<A, B>(site, frame);
-        *container.place = C::item(&container, &key)?;
+        let item = C::item(&container, &key)?;
+        if STORES {
+            return Some(Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(item)]));
+        }
+        *container.place = item;
         Some(Done(site.add(1), [container.spent(), key.spent(), NOTHING]))
     })
 }
 
-struct Loading<C>(PhantomData<C>);
+struct Loading<C, const STORES: bool>(PhantomData<C>);
 
-impl<C: Container> Family for Loading<C> {
+impl<C: Container, const STORES: bool> Family for Loading<C, STORES> {
     fn handler<A: Source, B: Source>() -> Handler {
-        load_item::<C, A, B>
+        // An operand on the stack has to be released before the store.
+        if const { A::IS_OWNED } { load_item::<C, A, B, false> } else { load_item::<C, A, B, STORES> }
+    }
+}
+
+unsafe fn loading<C: Container>(plan: Plan, site: Ip) -> Option<Specialization> {
+    match ((*site.sub(1)).opcode, (*site.add(1)).opcode) {
+        (op::DUP_TOP_TWO, _) => {
+            let fused = Some((1, load_item::<C, Duplicate<2>, SecondDuplicate, false> as Handler));
+            Some(Specialization { plan, handler: load_item::<C, Stack, Stack, false>, fused })
+        }
+        (_, op::STORE_FAST) => plan.fusing_two::<Loading<C, true>>(site),
+        _ => plan.fusing_two::<Loading<C, false>>(site),
     }
 }
 
@@ -86,18 +102,18 @@ pub(super) unsafe fn specialize_load(site: Ip, frame: Frame, _: History) -> Opti
     let (container, key) = operands::<Stack, Stack>(site, frame);
     let object = container.object()?;
     if PyDict_CheckExact(object) {
-        return find_plain_key(object, &key).and_then(|_| DICT_LOOKUP.fusing_two::<Loading<Dict>>(site));
+        return find_plain_key(object, &key).and_then(|_| loading::<Dict>(DICT_LOOKUP, site));
     }
     if type_slot!(Py_TYPE(object), tp_as_mapping.mp_subscript) == Some(slot_mp_subscript) {
         return plan("call __getitem__ in the loop", "it is a Python function").on_stack(calls::call_getitem);
     }
     key.int()?;
     match () {
-        _ if PyList_CheckExact(object) => INDEX.fusing_two::<Loading<List>>(site),
-        _ if PyTuple_CheckExact(object) => INDEX.fusing_two::<Loading<Tuple>>(site),
-        _ if PyUnicode_CheckExact(object) => INDEX.fusing_two::<Loading<Text>>(site),
-        _ if PyBytes_CheckExact(object) => INDEX.fusing_two::<Loading<Bytes>>(site),
-        _ if PyByteArray_CheckExact(object) => INDEX.fusing_two::<Loading<ByteArray>>(site),
+        _ if PyList_CheckExact(object) => loading::<List>(INDEX, site),
+        _ if PyTuple_CheckExact(object) => loading::<Tuple>(INDEX, site),
+        _ if PyUnicode_CheckExact(object) => loading::<Text>(INDEX, site),
+        _ if PyBytes_CheckExact(object) => loading::<Bytes>(INDEX, site),
+        _ if PyByteArray_CheckExact(object) => loading::<ByteArray>(INDEX, site),
         _ => None,
     }
 }

@@ -20,7 +20,7 @@ fn decode(bytecode: &[u8]) -> Option<Vec<Decoded>> {
 /// Attaches a translation to the code, unless it is too large or hand-made in a way that the quick tier cannot follow.
 pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
     let decoded = decode(bytes_slice((*code).co_code))?;
-    let variables = (*code).co_nlocals as isize + Py_SIZE((*code).co_cellvars) + Py_SIZE((*code).co_freevars);
+    let variables = variable_count(code);
     require(variables + ((*code).co_stacksize as isize) < UNREACHED as isize)?;
     let depths = stack_depths(&decoded, (*code).co_stacksize)?;
 
@@ -45,7 +45,7 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
     for ip in reached() {
         link_jump(ip, first, &mut relay);
     }
-    reached().for_each(|ip| (*ip).handler = initial_handler(ip, (*code).co_flags));
+    reached().for_each(|ip| (*ip).handler = initial_handler(ip, code));
     // A jump knows both places where it goes on, so it can run from its prefix's place as well.
     for ip in reached().rev().filter(|&ip| (*ip).opcode == op::EXTENDED_ARG) {
         if matches!((*ip.add(1)).opcode, op::JUMP_ABSOLUTE | op::JUMP_FORWARD | op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE) {
@@ -53,7 +53,7 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
         }
     }
     for ip in reached().filter(|&ip| (*ip).opcode == op::LOAD_FAST) {
-        (*ip).handler = initial_handler(ip, (*code).co_flags);
+        (*ip).handler = initial_handler(ip, code);
     }
 
     let private = code_private(code);
@@ -124,21 +124,24 @@ unsafe fn leads_a_fusion(load: Ip) -> bool {
     takes_one || is_load(load.add(1)) && fuses_two(load.add(2)) || !is_load(load.sub(1)) && fuses_two(load.add(1))
 }
 
-pub(super) unsafe fn initial_handler(ip: Ip, flags: CodeFlags) -> Handler {
+pub(super) unsafe fn initial_handler(ip: Ip, code: *mut PyCodeObject) -> Handler {
     use op::*;
     use simple::*;
     let following = (*ip.add(1)).opcode;
+    let depth = (*ip).top as Py_ssize_t - variable_count(code);
     let pairs = || !leads_a_fusion(ip.add(1));
     match (*ip).opcode {
         LOAD_FAST => match following {
             POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE => branches::branch_on_truth::<Local>,
-            RETURN_VALUE => frames::return_value::<Local>,
+            RETURN_VALUE if depth == 0 => frames::return_value::<Local>,
+            STORE_FAST => copy_to_local::<Local>,
             LOAD_FAST if pairs() => load_two::<Local, Local>,
             LOAD_CONST if pairs() => load_two::<Local, Constant>,
             _ => load::<Local>,
         },
         LOAD_CONST => match following {
-            RETURN_VALUE => frames::return_value::<Constant>,
+            RETURN_VALUE if depth == 0 => frames::return_value::<Constant>,
+            STORE_FAST => copy_to_local::<Constant>,
             LOAD_FAST if pairs() => load_two::<Constant, Local>,
             LOAD_CONST if pairs() => load_two::<Constant, Constant>,
             _ => load::<Constant>,
@@ -168,8 +171,10 @@ pub(super) unsafe fn initial_handler(ip: Ip, flags: CodeFlags) -> Handler {
         POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE => branches::branch_on_truth::<Stack>,
         JUMP_IF_FALSE_OR_POP => branches::jump_or_pop::<false>,
         JUMP_IF_TRUE_OR_POP => branches::jump_or_pop::<true>,
-        RETURN_VALUE => frames::return_value::<Stack>,
-        YIELD_VALUE if !flags.contains(CodeFlags::ASYNC_GENERATOR) => generators::yield_value,
+        RETURN_VALUE if depth == 1 => frames::return_value::<Stack>,
+        RETURN_VALUE => frames::return_from_loops,
+        GET_AWAITABLE => generators::await_new_coroutine,
+        YIELD_VALUE if !(*code).co_flags.contains(CodeFlags::ASYNC_GENERATOR) => generators::yield_value,
         YIELD_FROM => generators::yield_from,
         opcode if sites::is_site(opcode) => generic::miss,
         opcode => generic::GENERIC[usize::from(opcode)],

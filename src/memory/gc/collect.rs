@@ -22,6 +22,7 @@ unsafe fn set_gc_refs(op: *mut PyObject, refs: Py_ssize_t) {
 /// Calls `visit` on each container that `op` refers to, in `tp_traverse`'s order.
 #[inline(always)]
 unsafe fn for_each_referent<F: FnMut(*mut PyObject)>(op: *mut PyObject, mut visit: F) {
+    #[inline(always)]
     unsafe extern "C" fn visit_container<F: FnMut(*mut PyObject)>(op: *mut PyObject, visit: *mut c_void) -> c_int {
         if PyObject_IS_GC(op) {
             (*visit.cast::<F>())(op);
@@ -33,6 +34,10 @@ unsafe fn for_each_referent<F: FnMut(*mut PyObject)>(op: *mut PyObject, mut visi
         for &item in fast_items(op).iter().rev().filter(|item| !item.is_null()) {
             visit_container::<F>(item, context);
         }
+    } else if PyDict_CheckExact(op) {
+        visit_dict(op.cast(), visit_container::<F>, context);
+    } else if (*Py_TYPE(op)).tp_traverse == Some(subtype_traverse) {
+        visit_instance(op, visit_container::<F>, context);
     } else if let Some(traverse) = (*Py_TYPE(op)).tp_traverse {
         traverse(op, visit_container::<F>, context);
     }
@@ -54,32 +59,53 @@ unsafe fn subtract_refs(containers: GcList) {
 }
 
 /// Leaves in `young` only what is reachable, and says how many objects that is.
-unsafe fn move_unreachable(young: GcList, unreachable: GcList) -> Py_ssize_t {
+///
+/// `inert_dicts`, if given, collects the dicts that hold no container but tuples, which may not need tracking.
+unsafe fn move_unreachable(young: GcList, unreachable: GcList, mut inert_dicts: Option<&mut Vec<*mut PyObject>>) -> Py_ssize_t {
     let (mut cursor, mut survivors) = (young.first(), 0);
     while let Some(op) = cursor {
         if gc_refs(op) == 0 {
             // Unreachable so far; an object later in the list may bring it back.
-            cursor = young.after(op);
-            unreachable.adopt(op);
-            set_gc_refs(op, GC_TENTATIVELY_UNREACHABLE);
+            cursor = unreachable.adopt_run(young, op, |op| {
+                let is_unreferenced = gc_refs(op) == 0;
+                if is_unreferenced {
+                    set_gc_refs(op, GC_TENTATIVELY_UNREACHABLE);
+                }
+                is_unreferenced
+            });
             continue;
         }
         set_gc_refs(op, GC_REACHABLE);
-        for_each_referent(op, |referent| match gc_refs(referent) {
-            0 => set_gc_refs(referent, 1),
-            GC_TENTATIVELY_UNREACHABLE => {
-                young.adopt(referent);
-                set_gc_refs(referent, 1);
+        let mut is_inert = true;
+        for_each_referent(op, |referent| {
+            is_inert &= PyTuple_CheckExact(referent);
+            match gc_refs(referent) {
+                0 => set_gc_refs(referent, 1),
+                GC_TENTATIVELY_UNREACHABLE => {
+                    young.adopt(referent);
+                    set_gc_refs(referent, 1);
+                }
+                _ => {}
             }
-            _ => {}
         });
         cursor = young.after(op);
-        if PyTuple_CheckExact(op) {
+        if is_inert && PyTuple_CheckExact(op) {
             _PyTuple_MaybeUntrack(op);
+        } else if is_inert && PyDict_CheckExact(op) && let Some(dicts) = &mut inert_dicts && dicts.try_reserve(1).is_ok() {
+            dicts.push(op);
         }
         survivors += Py_ssize_t::from(_PyObject_GC_IS_TRACKED(op));
     }
     survivors
+}
+
+/// Whether the object has a finalizer, or has to do with weak references. Most garbage does not.
+#[inline(always)]
+unsafe fn needs_ceremony(op: *mut PyObject) -> bool {
+    let ty = Py_TYPE(op);
+    let has_weakrefs = PyType_SUPPORTS_WEAKREFS(ty) && !(*PyObject_GET_WEAKREFS_LISTPTR(op)).is_null();
+    let is_weakref = || (*ty).tp_basicsize >= size_of::<PyWeakReference>() as Py_ssize_t && PyWeakref_Check(op);
+    has_weakrefs || (*ty).tp_finalize.is_some() || (*ty).tp_del.is_some() || is_weakref()
 }
 
 /// Objects with a `tp_del`, and all that they reach, cannot be torn down in any safe order.
@@ -256,10 +282,10 @@ pub unsafe fn collect(generation: usize) -> (Py_ssize_t, Py_ssize_t) {
     let (unreachable, finalizers) = (GcList::new(&raw mut heads[0]), GcList::new(&raw mut heads[1]));
     update_refs(young);
     subtract_refs(young);
-    let survivors = move_unreachable(young, unreachable);
+    let mut inert_dicts = Vec::new();
+    let survivors = move_unreachable(young, unreachable, (generation == OLDEST).then_some(&mut inert_dicts));
     if generation == OLDEST {
-        let dicts = young.iter().filter(|&op| PyDict_CheckExact(op));
-        let untracked = dicts.filter(|&dict| {
+        let untracked = inert_dicts.into_iter().filter(|&dict| {
             _PyDict_MaybeUntrack(dict);
             !_PyObject_GC_IS_TRACKED(dict)
         });
@@ -272,10 +298,12 @@ pub unsafe fn collect(generation: usize) -> (Py_ssize_t, Py_ssize_t) {
         old.absorb(young);
     }
 
-    move_legacy_finalizers(unreachable, finalizers);
-    let mut collected = tally(unreachable, DebugFlags::DEBUG_COLLECTABLE, "collectable");
-    collected += handle_weakrefs(unreachable, old);
-    if finalize_garbage(unreachable) && was_resurrected(unreachable) {
+    let (mut collected, is_plain) = unreachable.iter().fold((0, true), |(count, is_plain), op| (count + 1, is_plain && !needs_ceremony(op)));
+    if !is_plain || !COLLECTOR.debug.is_empty() {
+        move_legacy_finalizers(unreachable, finalizers);
+        collected = tally(unreachable, DebugFlags::DEBUG_COLLECTABLE, "collectable") + handle_weakrefs(unreachable, old);
+    }
+    if !is_plain && finalize_garbage(unreachable) && was_resurrected(unreachable) {
         collected -= unreachable.iter().map(|op| set_gc_refs(op, GC_REACHABLE)).count() as Py_ssize_t;
         old.absorb(unreachable);
     } else {

@@ -48,6 +48,19 @@ impl GcList {
         (*self.0).gc_prev = head;
     }
 
+    /// Moves here from `source` the objects from `first` on for as long as they are `wanted`, as `first` must be.
+    /// Returns the one after them.
+    #[inline(always)]
+    pub(super) unsafe fn adopt_run(self, source: GcList, first: *mut PyObject, wanted: impl Fn(*mut PyObject) -> bool) -> Option<*mut PyObject> {
+        let run = std::iter::successors(Some(first), |&op| source.after(op)).take_while(|&op| wanted(op));
+        let (start, end) = (_Py_AS_GC(first), _Py_AS_GC(run.last()?));
+        let (before, after, tail) = ((*start).gc_prev, (*end).gc_next, (*self.0).gc_prev);
+        ((*before).gc_next, (*after).gc_prev) = (after, before);
+        ((*tail).gc_next, (*start).gc_prev) = (start, tail);
+        ((*end).gc_next, (*self.0).gc_prev) = (self.0, end);
+        source.after(FROM_GC(before))
+    }
+
     /// Moves all of `other` to the end of this list.
     pub unsafe fn absorb(self, other: GcList) {
         if other.first().is_some() {

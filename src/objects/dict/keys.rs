@@ -208,6 +208,16 @@ pub unsafe fn peek_str_key(dict: *mut PyDictObject, key: *mut PyObject) -> *mut 
     peeked_value(dict, peek_str_index((*dict).ma_keys, key))
 }
 
+/// [`peek_str_key`] with no call: only for a small table, and by the key's identity.
+#[inline(always)]
+pub unsafe fn peek_small_dict(dict: *mut PyDictObject, key: *mut PyObject) -> *mut PyObject {
+    let (keys, hash) = ((*dict).ma_keys, (*key.cast::<PyASCIIObject>()).hash);
+    if hash == -1 || (*keys).dk_size > LARGEST_BYTE_TABLE {
+        return UNDECIDED;
+    }
+    peeked_value(dict, Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED)))
+}
+
 /// [`peek_str_key`] for an int of at most two digits, which need not exist as an object.
 #[inline(never)]
 pub unsafe extern "C" fn peek_int_key(dict: *mut PyDictObject, key: i64) -> *mut PyObject {

@@ -300,7 +300,12 @@ unsafe extern "C" fn dict_dealloc(object: *mut PyObject) {
 }
 
 pub unsafe extern "C" fn dict_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
-    let dict = object.cast::<PyDictObject>();
+    visit_dict(object.cast(), visit, arg)
+}
+
+/// In line, so that the collector's visitor is too.
+#[inline(always)]
+pub unsafe fn visit_dict(dict: *mut PyDictObject, visit: visitproc, arg: *mut c_void) -> c_int {
     if is_split(dict) {
         for &value in c_slice((*dict).ma_values, (*dict).ma_used) {
             Py_VISIT!(visit, arg, value);

@@ -39,6 +39,12 @@ pub unsafe fn code_private(code: *mut PyCodeObject) -> *mut CodeWithPrivate {
     code.cast()
 }
 
+/// How many locals, cells and free variables come before the value stack.
+#[inline(always)]
+pub unsafe fn variable_count(code: *mut PyCodeObject) -> Py_ssize_t {
+    (*code).co_nlocals as Py_ssize_t + Py_SIZE((*code).co_cellvars) + Py_SIZE((*code).co_freevars)
+}
+
 /// The places of the frame's locals, cells and free variables.
 #[inline(always)]
 pub unsafe fn frame_variables(frame: *mut PyFrameObject) -> impl Iterator<Item = *mut *mut PyObject> {
@@ -61,8 +67,9 @@ pub(crate) unsafe extern "C" fn free_frame_memory(frame: *mut c_void) {
 }
 
 /// A frame laid out for `code` with all its variables NULL, from the free list or the allocator.
+#[inline(never)]
 unsafe fn blank_frame(code: *mut PyCodeObject) -> PyResult<*mut PyFrameObject> {
-    let variables = (*code).co_nlocals as Py_ssize_t + Py_SIZE((*code).co_cellvars) + Py_SIZE((*code).co_freevars);
+    let variables = variable_count(code);
     let slots = variables + (*code).co_stacksize as Py_ssize_t;
     let recycled = FRAME_FREE_LIST.take();
     let frame = match recycled {
@@ -86,21 +93,36 @@ unsafe fn blank_frame(code: *mut PyCodeObject) -> PyResult<*mut PyFrameObject> {
     (*frame).f_locals = null_mut();
     (*frame).f_trace = null_mut();
     (*frame_private(frame)).line = LineWindow::UNKNOWN;
+    reset_frame(frame);
     Ok(frame)
 }
 
-/// A zombie is a finished frame kept by its code, still laid out for it. Recursion in the quick tier leaves several,
-/// chained through `f_back`.
+/// Makes a frame that has no references in it ready to start.
+#[inline(always)]
+unsafe fn reset_frame(frame: *mut PyFrameObject) {
+    _Py_NewReference(frame);
+    (*frame).f_stacktop = null_mut();
+    (*frame).f_gen = null_mut();
+    (*frame).f_lineno = (*(*frame).f_code).co_firstlineno;
+    (*frame).f_iblock = 0;
+}
+
+/// A zombie is a finished frame kept by its code, still laid out for it.
 #[inline(always)]
 pub(crate) unsafe fn take_zombie_frame(code: *mut PyCodeObject) -> Option<*mut PyFrameObject> {
     let zombie = (*code).co_zombieframe.check().ok()?;
     (*code).co_zombieframe = (*zombie).f_back;
+    (*code_private(code)).zombies -= 1;
     Some(zombie)
 }
+
+/// Code keeps one zombie, as in CPython. Once translated it keeps a chain of them through `f_back`, for recursion.
+pub(crate) const MOST_ZOMBIES: u32 = 100;
 
 #[inline(always)]
 pub(crate) unsafe fn keep_zombie_frame(code: *mut PyCodeObject, frame: *mut PyFrameObject) {
     (*frame).f_back = std::mem::replace(&mut (*code).co_zombieframe, frame);
+    (*code_private(code)).zombies += 1;
 }
 
 /// Fills in a blank or zombie frame, taking a reference to each object.
@@ -112,17 +134,12 @@ pub(crate) unsafe fn start_frame(
     globals: *mut PyObject,
     builtins: *mut PyObject,
 ) {
-    _Py_NewReference(frame);
     Py_INCREF(code);
     (*frame).f_back = Py_XNewRef(back);
     (*frame).f_builtins = Py_NewRef(builtins);
     (*frame).f_globals = Py_NewRef(globals);
     (*frame).f_trace_lines = 1;
     (*frame).f_trace_opcodes = 0;
-    (*frame).f_gen = null_mut();
-    (*frame).f_lasti = -1;
-    (*frame).f_lineno = (*code).co_firstlineno;
-    (*frame).f_iblock = 0;
 }
 
 /// The built-ins for code that runs in `globals`, borrowed, if they are known without a lookup.
@@ -159,6 +176,16 @@ pub unsafe extern "C" fn _PyFrame_New_NoTrack(
     locals: *mut PyObject,
 ) -> *mut PyFrameObject {
     probe!(_PyFrame_New_NoTrack(thread, code, globals, locals));
+    new_untracked_frame(thread, code, globals, locals)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn new_untracked_frame(
+    thread: *mut PyThreadState,
+    code: *mut PyCodeObject,
+    globals: *mut PyObject,
+    locals: *mut PyObject,
+) -> *mut PyFrameObject {
     let back = (*thread).frame;
     let builtins = known_builtins(back, code, globals).map_or_else(|| find_builtins(code, globals), |known| Ok(Owned::new_ref(known)));
     let Ok(builtins) = builtins else { return null_mut() };
@@ -167,6 +194,7 @@ pub unsafe extern "C" fn _PyFrame_New_NoTrack(
     let Ok(frame) = zombie.map_or_else(|| blank_frame(code), Ok) else { return null_mut() };
     start_frame(frame, back, code, globals, *builtins);
     (*frame).f_stacktop = (*frame).f_valuestack;
+    (*frame).f_lasti = -1;
     (*frame).f_executing = 0;
 
     // A function's variables are in the frame itself; it gets an `f_locals` only when someone asks.
@@ -225,8 +253,10 @@ unsafe fn frame_dealloc(frame: *mut PyFrameObject) {
         Py_CLEAR(&raw mut (*frame).f_trace);
 
         let code = (*frame).f_code;
-        if (*code).co_zombieframe.is_null() {
+        let private = code_private(code);
+        if (*private).zombies < if (*private).quick.is_null() { 1 } else { MOST_ZOMBIES } {
             note!("the frame stays with its code object as the zombie, for the next call");
+            reset_frame(frame);
             keep_zombie_frame(code, frame);
         } else if !FRAME_FREE_LIST.give(frame) {
             free_frame_memory(frame.cast());

@@ -59,7 +59,13 @@ unsafe fn slot_fields(ty: *mut PyTypeObject, object: *mut PyObject) -> impl Iter
     members.iter().map(move |member| object.byte_offset(member.offset).cast())
 }
 
-pub(super) unsafe extern "C" fn subtype_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
+pub unsafe extern "C" fn subtype_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
+    visit_instance(object, visit, arg)
+}
+
+/// In line, so that the collector's visitor is too.
+#[inline(always)]
+pub unsafe fn visit_instance(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
     let ty = Py_TYPE(object);
     let mut base = ty;
     while (*base).tp_traverse == Some(subtype_traverse) {
