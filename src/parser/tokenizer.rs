@@ -150,7 +150,10 @@ impl<'a> Tokenizer<'a> {
     #[inline]
     fn eat(&mut self, wanted: impl Fn(u8) -> bool) -> bool {
         let found = wanted(self.peek());
-        self.cursor += usize::from(found);
+        // Not `+= usize::from(found)`, which rustc 1.95 drops from a loop in the release build.
+        if found {
+            self.cursor += 1;
+        }
         found
     }
 

@@ -140,7 +140,9 @@ impl<T: Unit> Cursor<'_, T> {
 
     fn eat(&mut self, symbol: u8) -> bool {
         let found = self.peek() == symbol;
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 

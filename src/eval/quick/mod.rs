@@ -38,7 +38,6 @@ mod subscripts;
 mod translate;
 mod unboxed;
 
-pub use attribute_plans::clear_shared_caches;
 pub use describe::{Translated, describe};
 pub use frames::call_directly;
 pub use step::{ReturnLink, Step, THREADED};

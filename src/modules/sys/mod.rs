@@ -73,7 +73,6 @@ unsafe fn sys_callstats(_: Module) -> PyResult<()> {
 }
 
 unsafe fn sys_clear_type_cache(_: Module) {
-    crate::eval::quick::clear_shared_caches();
     PyType_ClearCache();
 }
 
