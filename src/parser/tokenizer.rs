@@ -150,7 +150,7 @@ impl<'a> Tokenizer<'a> {
     #[inline]
     fn eat(&mut self, wanted: impl Fn(u8) -> bool) -> bool {
         let found = wanted(self.peek());
-        // Not `+= usize::from(found)`, which rustc 1.95 drops from a loop in the release build.
+        // rustc 1.95 miscompiles `+= usize::from(found)` here: see tools/find_miscompiled.py.
         if found {
             self.cursor += 1;
         }

@@ -113,7 +113,9 @@ impl Parser {
     #[inline(always)]
     pub unsafe fn eat(&mut self, symbol: u8) -> bool {
         let found = self.peek() == symbol;
-        self.format = self.format.add(found.into());
+        if found {
+            self.format = self.format.add(1);
+        }
         found
     }
 
