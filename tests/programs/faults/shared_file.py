@@ -2,7 +2,6 @@
 import _thread
 import posix
 import sys
-import time
 
 reading, writing = posix.pipe()
 pipe = open(writing, "wb", 64)
