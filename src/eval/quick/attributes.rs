@@ -51,7 +51,6 @@ unsafe extern "C" fn learn_and_miss(site: Ip, frame: Frame) -> Step {
     miss(site, frame)
 }
 
-
 #[inline(always)]
 pub(super) unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> Slot {
     owner.cast::<*mut PyObject>().add(index.into())
@@ -75,14 +74,18 @@ unsafe fn shared_keys_lack_name(owner: *mut PyObject, cache: &AttributeCache) ->
 
 #[inline(always)]
 unsafe fn instance_lacks_name(owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> bool {
-    cache.dict_word == 0 || shared_keys_lack_name(owner, cache) || peek_small_dict(instance_dict(owner, cache), name_at(site, frame)).is_null()
+    cache.dict_word == 0
+        || shared_keys_lack_name(owner, cache)
+        || peek_small_dict(instance_dict(owner, cache), name_at(site, frame)).is_null()
 }
 
 /// What reading a class attribute from the class gives, borrowed, if no code has to run.
 #[inline(always)]
 pub(super) unsafe fn value_through_class(attribute: *mut PyObject) -> Option<*mut PyObject> {
     let ty = Py_TYPE(attribute);
-    if (*ty).tp_descr_get.is_none() || [&raw mut PyFunction_Type, &raw mut PyMethodDescr_Type, &raw mut PyWrapperDescr_Type].contains(&ty) {
+    if (*ty).tp_descr_get.is_none()
+        || [&raw mut PyFunction_Type, &raw mut PyMethodDescr_Type, &raw mut PyWrapperDescr_Type].contains(&ty)
+    {
         return Some(attribute);
     }
     require(ty == &raw mut PyStaticMethod_Type)?;
@@ -117,7 +120,11 @@ unsafe fn find(way: Way, owner: *mut PyObject, cache: &AttributeCache, site: Ip,
         Way::MethodWithoutDict => class_attribute(),
         Way::MethodOverSharedKeys if shared_keys_lack_name(owner, cache) => class_attribute(),
         Way::MethodOverOwnKeys if instance_lacks_name(owner, cache, site, frame) => class_attribute(),
-        Way::ClassValue if (*Py_TYPE(cache.object)).tp_descr_get.is_none() && instance_lacks_name(owner, cache, site, frame) => class_attribute(),
+        Way::ClassValue
+            if (*Py_TYPE(cache.object)).tp_descr_get.is_none() && instance_lacks_name(owner, cache, site, frame) =>
+        {
+            class_attribute()
+        }
         Way::OfClass if class_is_unchanged() => value_through_class(cache.object).unwrap_or_default(),
         Way::ClassMethod if class_is_unchanged() => (*cache.object.cast::<CallableWrapper>()).callable,
         _ => null_mut(),
@@ -146,7 +153,11 @@ const NOT_NONE_TESTED: Use = 4;
 
 unsafe fn use_after(site: Ip) -> Use {
     let branches = |ip: Ip| matches!((*ip).opcode, op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE);
-    let compares_with_none = || (*site.add(1)).cache.constant.object == Py_None() && (*site.add(2)).opcode == op::COMPARE_OP && branches(site.add(3));
+    let compares_with_none = || {
+        (*site.add(1)).cache.constant.object == Py_None()
+            && (*site.add(2)).opcode == op::COMPARE_OP
+            && branches(site.add(3))
+    };
     match (*site.add(1)).opcode {
         op::STORE_FAST => STORED,
         op::LOAD_CONST if compares_with_none() && u32::from((*site.add(2)).arg) == op::PyCmp_IS => NONE_TESTED,
@@ -157,7 +168,10 @@ unsafe fn use_after(site: Ip) -> Use {
 }
 
 /// With any use but `PUSHED`, the owner is a local variable.
-unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, const USE: Use>(ip: Ip, frame: Frame) -> Step {
+unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, const USE: Use>(
+    ip: Ip,
+    frame: Frame,
+) -> Step {
     let site = ip.add(S::LOADS);
     let operand = Operand::<S>::of(site, frame);
     macro_rules! failed {
@@ -172,12 +186,17 @@ unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, 
         return failed!();
     }
     match (USE, WAY) {
-        (STORED, _) => return Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(Py_NewRef(found))]).go(site, frame),
+        (STORED, _) => {
+            return Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(Py_NewRef(found))])
+                .go(site, frame);
+        }
         (TESTED, _) => {
- let Some(truth) = plain_truth(found) else { return failed!() };
- return branch(site.add(1), frame, truth, [NOTHING; 3]);
- }
-        (NONE_TESTED | NOT_NONE_TESTED, _) => return branch(site.add(3), frame, (found == Py_None()) == (USE == NONE_TESTED), [NOTHING; 3]),
+            let Some(truth) = plain_truth(found) else { return failed!() };
+            return branch(site.add(1), frame, truth, [NOTHING; 3]);
+        }
+        (NONE_TESTED | NOT_NONE_TESTED, _) => {
+            return branch(site.add(3), frame, (found == Py_None()) == (USE == NONE_TESTED), [NOTHING; 3]);
+        }
         (_, METHOD_WITHOUT_DICT | METHOD_OVER_SHARED_KEYS | METHOD_OVER_OWN_KEYS | CLASS_METHOD) => {
             (*place, *place.add(1)) = (Py_NewRef(found), operand.into_owned());
             return next(site.add(1), frame);
@@ -191,7 +210,9 @@ unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, 
 unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> Step {
     let owner = *stack(ip, frame, 1);
     let cache = G::cache(ip, owner);
-    let Some(cache) = cache.filter(|cache| instance_lacks_name(owner, cache, ip, frame)) else { return G::failed(ip, frame) };
+    let Some(cache) = cache.filter(|cache| instance_lacks_name(owner, cache, ip, frame)) else {
+        return G::failed(ip, frame);
+    };
     publish_position(ip, frame);
     let descriptor = Py_NewRef(cache.object);
     let value = (*Py_TYPE(descriptor)).tp_descr_get.unwrap_unchecked()(descriptor, owner, Py_TYPE(owner).cast());
@@ -212,35 +233,53 @@ unsafe extern "C" fn store<G: Guard, A: Source, B: Source, const WAY: u8>(ip: Ip
     let site = ip.add(A::LOADS + B::LOADS);
     let (value, operand) = operands::<A, B>(site, frame);
     let found = value.boxed().and(operand.boxed()).and_then(|owner| Some((owner, G::cache(site, owner)?)));
-    let Some((owner, cache)) = found else { return if site == ip { G::failed(site, frame) } else { guard_failed::<A, B>(ip, frame) } };
+    let Some((owner, cache)) = found else {
+        return if site == ip { G::failed(site, frame) } else { guard_failed::<A, B>(ip, frame) };
+    };
     if WAY == FIELD {
-        return Done(site.add(1), [word_of(owner, cache.index).replace(value.into_owned()), operand.spent(), NOTHING]).go(site, frame);
+        let value = value.into_owned();
+        let old = word_of(owner, cache.index).replace(value);
+        return Done(site.add(1), [old, operand.spent(), NOTHING]).go_after_storing(value, site, frame);
     }
 
     let dict = instance_dict(owner, cache);
     let place = match WAY {
         // Shared keys stay shared only while every instance gets its attributes in the same order.
-        SHARED_VALUE => shared_value(dict, cache).filter(|&place| !(*place).is_null() || (*dict).ma_used == cache.index as Py_ssize_t),
-        _ => dict.check().ok().and_then(|dict| value_in_entry(dict, cache.object, cache.index.into())).filter(|&place| !(*place).is_null()),
+        SHARED_VALUE => shared_value(dict, cache)
+            .filter(|&place| !(*place).is_null() || (*dict).ma_used == cache.index as Py_ssize_t),
+        _ => dict
+            .check()
+            .ok()
+            .and_then(|dict| value_in_entry(dict, cache.object, cache.index.into()))
+            .filter(|&place| !(*place).is_null()),
     };
     let Some(place) = place else {
         return match () {
-            _ if WAY == SHARED_VALUE && dict.is_null() => give_dict_and_retry(ip, frame, site, word_of(owner, cache.dict_word), cache.keys),
+            _ if WAY == SHARED_VALUE && dict.is_null() => {
+                give_dict_and_retry(ip, frame, site, word_of(owner, cache.dict_word), cache.keys)
+            }
             _ if site != ip => guard_failed::<A, B>(ip, frame),
             _ if WAY == SHARED_VALUE => G::failed(site, frame),
             _ => insert(site, frame, word_of(owner, cache.dict_word)),
         };
     };
-    let old = replace_dict_value(dict, place, value.into_owned());
+    let value = value.into_owned();
+    let old = replace_dict_value(dict, place, value);
     if old.is_null() {
         (*dict).ma_used += 1;
     }
-    Done(site.add(1), [old, operand.spent(), NOTHING]).go(site, frame)
+    Done(site.add(1), [old, operand.spent(), NOTHING]).go_after_storing(value, site, frame)
 }
 
 /// An instance gets its dict with its first attribute.
 #[inline(never)]
-unsafe extern "C" fn give_dict_and_retry(ip: Ip, frame: Frame, site: Ip, place: Slot, keys: *mut PyDictKeysObject) -> Step {
+unsafe extern "C" fn give_dict_and_retry(
+    ip: Ip,
+    frame: Frame,
+    site: Ip,
+    place: Slot,
+    keys: *mut PyDictKeysObject,
+) -> Step {
     publish_position(site, frame);
     if !give_dict(place, keys) {
         return raise_at(site, frame, stack(ip, frame, 0));
@@ -253,7 +292,11 @@ unsafe extern "C" fn give_dict(place: Slot, keys: *mut PyDictKeysObject) -> bool
     (*keys).dk_refcnt += 1;
     let dict = new_dict_with_shared_keys(keys);
     // The allocation may have run a finalizer that got there first.
-    if (*place).is_null() { *place = dict } else { Py_XDECREF(dict) }
+    if (*place).is_null() {
+        *place = dict
+    } else {
+        Py_XDECREF(dict)
+    }
     !dict.is_null()
 }
 
@@ -268,7 +311,12 @@ unsafe extern "C" fn insert(site: Ip, frame: Frame, dict_place: Slot) -> Step {
 }
 
 #[inline(never)]
-unsafe extern "C" fn set_in_instance_dict(owner: *mut PyObject, dict_place: Slot, name: *mut PyObject, value: *mut PyObject) -> c_int {
+unsafe extern "C" fn set_in_instance_dict(
+    owner: *mut PyObject,
+    dict_place: Slot,
+    name: *mut PyObject,
+    value: *mut PyObject,
+) -> c_int {
     _PyObjectDict_SetItem(Py_TYPE(owner), dict_place, name, value)
 }
 
@@ -317,8 +365,10 @@ pub(super) unsafe fn install<G: Guard>(site: Ip, way: Way, plan: Plan) -> Option
         (op::LOAD_ATTR, Way::Descriptor) => plan.on_stack(load_through_descriptor::<G>),
         (op::LOAD_ATTR, Way::Property) => plan.on_stack(load_property::<G>),
         (op::LOAD_ATTR, _) => loads!(op::LOAD_ATTR: CLASS_VALUE, OF_CLASS),
-        (op::LOAD_METHOD, _) => loads!(op::LOAD_METHOD: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS, CLASS_METHOD,
-            METHOD_WITHOUT_DICT, METHOD_OVER_SHARED_KEYS, METHOD_OVER_OWN_KEYS),
+        (op::LOAD_METHOD, _) => {
+            loads!(op::LOAD_METHOD: FIELD, SHARED_VALUE, OWN_VALUE, CLASS_VALUE, OF_CLASS, CLASS_METHOD,
+            METHOD_WITHOUT_DICT, METHOD_OVER_SHARED_KEYS, METHOD_OVER_OWN_KEYS)
+        }
         _ => None,
     }
 }

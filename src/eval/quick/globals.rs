@@ -13,7 +13,9 @@ unsafe fn version_of(dict: *mut PyObject) -> u64 {
 
 unsafe extern "C" fn load_by_version<const IS_BUILTIN: bool>(ip: Ip, frame: Frame) -> Step {
     let GlobalCache { globals_version, builtins_version, value } = (*ip).cache.global;
-    if version_of((*frame).f_globals) != globals_version || IS_BUILTIN && version_of((*frame).f_builtins) != builtins_version {
+    if version_of((*frame).f_globals) != globals_version
+        || IS_BUILTIN && version_of((*frame).f_builtins) != builtins_version
+    {
         return if IS_BUILTIN { refresh_builtin(ip, frame) } else { miss(ip, frame) };
     }
     *stack(ip, frame, 0) = Py_NewRef(value);
@@ -32,7 +34,8 @@ unsafe fn cache_builtin(site: Ip, frame: Frame) -> Option<()> {
     require(PyDict_CheckExact(globals) && PyDict_CheckExact(builtins) && peek_str_key(globals.cast(), name).is_null())?;
     let value = peek_str_key(builtins.cast(), name);
     require(!value.is_null() && value != UNDECIDED)?;
-    (*site).cache.global = GlobalCache { globals_version: version_of(globals), builtins_version: version_of(builtins), value };
+    (*site).cache.global =
+        GlobalCache { globals_version: version_of(globals), builtins_version: version_of(builtins), value };
     Some(())
 }
 
@@ -49,7 +52,8 @@ pub(super) unsafe fn value_in_entry(dict: *mut PyDictObject, name: *mut PyObject
 
 /// Which entry has this very string as its key.
 pub(super) unsafe fn entry_index(keys: *mut PyDictKeysObject, name: *mut PyObject) -> Option<usize> {
-    Some(peek_str_index(keys, name) as usize).filter(|&index| index < (*keys).dk_nentries as usize && (*DK_ENTRIES(keys).add(index)).me_key == name)
+    Some(peek_str_index(keys, name) as usize)
+        .filter(|&index| index < (*keys).dk_nentries as usize && (*DK_ENTRIES(keys).add(index)).me_key == name)
 }
 
 /// Replaces a value that is in a dict already, and returns the old one. Steals `value`.
@@ -82,21 +86,30 @@ unsafe fn global_variable<const BY_NAME: bool>(site: Ip, frame: Frame) -> Option
 }
 
 unsafe extern "C" fn load_by_entry<const BY_NAME: bool>(ip: Ip, frame: Frame) -> Step {
-    guarded::<Stack, Stack>(ip, frame, #[inline(always)] |site| {
-        *stack(site, frame, 0) = Py_NewRef(*global_variable::<BY_NAME>(site, frame)?);
-        Some(Done(site.add(1), [NOTHING; 3]))
-    })
+    guarded::<Stack, Stack>(
+        ip,
+        frame,
+        #[inline(always)]
+        |site| {
+            *stack(site, frame, 0) = Py_NewRef(*global_variable::<BY_NAME>(site, frame)?);
+            Some(Done(site.add(1), [NOTHING; 3]))
+        },
+    )
 }
 
 unsafe extern "C" fn store_by_entry<const BY_NAME: bool>(ip: Ip, frame: Frame) -> Step {
-    guarded::<Stack, Stack>(ip, frame, #[inline(always)] |site| {
-        let old = replace_dict_value((*frame).f_globals.cast(), global_variable::<BY_NAME>(site, frame)?, *stack(site, frame, 1));
-        Some(Done(site.add(1), [old, NOTHING, NOTHING]))
-    })
+    let Some(variable) = global_variable::<BY_NAME>(ip, frame) else { return miss(ip, frame) };
+    let value = *stack(ip, frame, 1);
+    let old = replace_dict_value((*frame).f_globals.cast(), variable, value);
+    Done(ip.add(1), [old, NOTHING, NOTHING]).go_after_storing(value, ip, frame)
 }
 
 unsafe extern "C" fn load_builtin_by_name(ip: Ip, frame: Frame) -> Step {
-    if (*frame).f_locals == (*frame).f_globals { load_by_version::<true>(ip, frame) } else { run_generically(ip, frame) }
+    if (*frame).f_locals == (*frame).f_globals {
+        load_by_version::<true>(ip, frame)
+    } else {
+        run_generically(ip, frame)
+    }
 }
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
@@ -106,7 +119,8 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Opt
     require(PyDict_CheckExact(globals) && (!by_name || (*frame).f_locals == globals))?;
     if matches!(opcode, op::LOAD_GLOBAL | op::LOAD_NAME) && cache_builtin(site, frame).is_some() {
         let handler: Handler = if by_name { load_builtin_by_name } else { load_by_version::<true> };
-        return plan("push a remembered built-in", "neither the globals nor the built-ins have changed").on_stack(handler);
+        return plan("push a remembered built-in", "neither the globals nor the built-ins have changed")
+            .on_stack(handler);
     }
     let index = entry_index((*globals.cast::<PyDictObject>()).ma_keys, name)?;
     let value = (*value_in_entry(globals.cast(), name, index)?).check().ok()?;

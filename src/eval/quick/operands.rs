@@ -127,7 +127,9 @@ impl<S: Source> Operand<S> {
         if S::IS_CONSTANT {
             return Some((*self.load).cache.constant.int);
         }
-        if S::IS_OWNED && let Some(value) = unboxed_int(self.value) {
+        if S::IS_OWNED
+            && let Some(value) = unboxed_int(self.value)
+        {
             return Some(value);
         }
         word_value(self.exactly(&raw mut PyLong_Type)?)
@@ -139,7 +141,9 @@ impl<S: Source> Operand<S> {
         if S::IS_CONSTANT {
             return Some(((*self.load).cache.constant.float, PyFloat_CheckExact(self.value)));
         }
-        if S::IS_OWNED && let Some(value) = unboxed_float(self.frame, self.place) {
+        if S::IS_OWNED
+            && let Some(value) = unboxed_float(self.frame, self.place)
+        {
             return Some((value, true));
         }
         if let Some(float) = self.exactly(&raw mut PyFloat_Type) {
@@ -178,31 +182,73 @@ impl Done {
     /// A deallocator is called from another handler, so that this one need not save any register.
     #[inline(always)]
     pub unsafe fn go(self, site: Ip, frame: Frame) -> Step {
+        self.go_after_storing(NOTHING, site, frame)
+    }
+
+    /// For a store, whose first object to release is the one that `stored` displaced.
+    #[inline(always)]
+    pub unsafe fn go_after_storing(self, mut stored: *mut PyObject, site: Ip, frame: Frame) -> Step {
         let Done(onward, [first, second, third]) = self;
-        let releases = [(first, site, [second, third]), (second, site, [third, NOTHING]), (third, onward.sub(1), [NOTHING; 2])];
+        let releases =
+            [(first, site, [second, third]), (second, site, [third, NOTHING]), (third, onward.sub(1), [NOTHING; 2])];
         for (object, releaser, later) in releases {
             if !object.is_null() {
                 (*object).ob_refcnt -= 1;
                 if (*object).ob_refcnt == 0 {
                     std::hint::cold_path();
                     publish_position(releaser, frame);
+                    if !stored.is_null() && !PyFloat_CheckExact(object) && !PyLong_CheckExact(object) {
+                        return deallocate_displaced(onward, frame, object, later[0], later[1], stored);
+                    }
                     return deallocate_and_go(onward, frame, object, later[0], later[1]);
                 }
             }
+            stored = NOTHING;
         }
         next(onward, frame)
     }
 }
 
 #[inline(never)]
-unsafe extern "C" fn deallocate_and_go(onward: Ip, frame: Frame, dead: *mut PyObject, second: *mut PyObject, third: *mut PyObject) -> Step {
+unsafe extern "C" fn deallocate_and_go(
+    onward: Ip,
+    frame: Frame,
+    dead: *mut PyObject,
+    second: *mut PyObject,
+    third: *mut PyObject,
+) -> Step {
     let recycled = second.addr() | third.addr() == 0
-        && (PyFloat_CheckExact(dead) && FLOAT_FREE_LIST.give_unobserved(dead.cast()) || PyLong_CheckExact(dead) && free_object_block_at_once(dead.cast()));
+        && (PyFloat_CheckExact(dead) && FLOAT_FREE_LIST.give_unobserved(dead.cast())
+            || PyLong_CheckExact(dead) && free_object_block_at_once(dead.cast()));
     if recycled { next(onward, frame) } else { call_deallocator_and_go(onward, frame, dead, second, third) }
 }
 
+/// A finalizer may undo the store. The stored value must outlive it, as it does on CPython's stack.
 #[inline(never)]
-unsafe extern "C" fn call_deallocator_and_go(onward: Ip, frame: Frame, dead: *mut PyObject, second: *mut PyObject, third: *mut PyObject) -> Step {
+unsafe extern "C" fn deallocate_displaced(
+    onward: Ip,
+    frame: Frame,
+    dead: *mut PyObject,
+    second: *mut PyObject,
+    third: *mut PyObject,
+    stored: *mut PyObject,
+) -> Step {
+    Py_INCREF(stored);
+    (*Py_TYPE(dead)).tp_dealloc.unwrap_unchecked()(dead);
+    Py_DECREF(stored);
+    Py_XDECREF(second);
+    Py_XDECREF(third);
+    next(onward, frame)
+}
+
+#[inline(never)]
+unsafe extern "C" fn call_deallocator_and_go(
+    onward: Ip,
+    frame: Frame,
+    dead: *mut PyObject,
+    second: *mut PyObject,
+    third: *mut PyObject,
+) -> Step {
     (*Py_TYPE(dead)).tp_dealloc.unwrap_unchecked()(dead);
     Py_XDECREF(second);
     Py_XDECREF(third);
@@ -213,7 +259,11 @@ unsafe extern "C" fn call_deallocator_and_go(onward: Ip, frame: Frame, dead: *mu
 ///
 /// `fast` is given the site. If it returns `None` it must have changed nothing.
 #[inline(always)]
-pub(super) unsafe fn guarded<A: Source, B: Source>(ip: Ip, frame: Frame, fast: impl FnOnce(Ip) -> Option<Done>) -> Step {
+pub(super) unsafe fn guarded<A: Source, B: Source>(
+    ip: Ip,
+    frame: Frame,
+    fast: impl FnOnce(Ip) -> Option<Done>,
+) -> Step {
     let site = ip.add(A::LOADS + B::LOADS);
     match fast(site) {
         Some(done) => done.go(site, frame),

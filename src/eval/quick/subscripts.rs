@@ -2,12 +2,13 @@
 
 use std::marker::PhantomData;
 
-use super::sinks::box_int;
 use super::operands::*;
+use super::sinks::box_int;
 use super::sites::{Family, Specialization, plan};
 use super::*;
 
-pub(super) const DICT_LOOKUP: Plan = plan("look up in a dict", "an exact dict, and a str or int key that needs no __eq__");
+pub(super) const DICT_LOOKUP: Plan =
+    plan("look up in a dict", "an exact dict, and a str or int key that needs no __eq__");
 
 /// A kind of container whose items can be read without running any code.
 trait Container {
@@ -19,7 +20,11 @@ trait Container {
 #[inline(always)]
 pub(super) unsafe fn position<S: Source>(sequence: *mut PyObject, index: &Operand<S>) -> Option<Py_ssize_t> {
     let (index, size) = (index.int()? as Py_ssize_t, Py_SIZE(sequence));
-    if (index as usize) < size as usize { Some(index) } else { (index < 0 && index + size >= 0).then_some(index + size) }
+    if (index as usize) < size as usize {
+        Some(index)
+    } else {
+        (index < 0 && index + size >= 0).then_some(index + size)
+    }
 }
 
 macro_rules! sequences {
@@ -66,15 +71,20 @@ pub(super) unsafe fn find_plain_key<S: Source>(dict: *mut PyObject, key: &Operan
 }
 
 unsafe extern "C" fn load_item<C: Container, A: Source, B: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
-    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
-        let (container, key) = operands::<A, B>(site, frame);
-        let item = C::item(&container, &key)?;
-        if STORES {
-            return Some(Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(item)]));
-        }
-        *container.place = item;
-        Some(Done(site.add(1), [container.spent(), key.spent(), NOTHING]))
-    })
+    guarded::<A, B>(
+        ip,
+        frame,
+        #[inline(always)]
+        |site| {
+            let (container, key) = operands::<A, B>(site, frame);
+            let item = C::item(&container, &key)?;
+            if STORES {
+                return Some(Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(item)]));
+            }
+            *container.place = item;
+            Some(Done(site.add(1), [container.spent(), key.spent(), NOTHING]))
+        },
+    )
 }
 
 struct Loading<C, const STORES: bool>(PhantomData<C>);
@@ -119,12 +129,13 @@ pub(super) unsafe fn specialize_load(site: Ip, frame: Frame, _: History) -> Opti
 }
 
 unsafe extern "C" fn store_list_item<A: Source, B: Source>(ip: Ip, frame: Frame) -> Step {
-    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
-        let (container, key) = operands::<A, B>(site, frame);
-        let list = container.exactly(&raw mut PyList_Type)?;
-        let old = (*list.cast::<PyListObject>()).ob_item.offset(position(list, &key)?).replace(*container.place.sub(1));
-        Some(Done(site.add(1), [old, container.spent(), key.spent()]))
-    })
+    let site = ip.add(A::LOADS + B::LOADS);
+    let (container, key) = operands::<A, B>(site, frame);
+    let Some(list) = container.exactly(&raw mut PyList_Type) else { return guard_failed::<A, B>(ip, frame) };
+    let Some(index) = position(list, &key) else { return guard_failed::<A, B>(ip, frame) };
+    let value = *container.place.sub(1);
+    let old = (*list.cast::<PyListObject>()).ob_item.offset(index).replace(value);
+    Done(site.add(1), [old, container.spent(), key.spent()]).go_after_storing(value, site, frame)
 }
 
 struct StoringInList;
@@ -145,7 +156,8 @@ pub(super) unsafe fn specialize_store(site: Ip, frame: Frame, _: History) -> Opt
 pub(super) unsafe extern "C" fn slice_of_sequence<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     let count = usize::from((*ip).arg);
     let place = stack(ip, frame, count + 1);
-    let (sequence, start, stop, step) = (*place, *place.add(1), *place.add(2), if count == 3 { *place.add(3) } else { Py_None() });
+    let (sequence, start, stop, step) =
+        (*place, *place.add(1), *place.add(2), if count == 3 { *place.add(3) } else { Py_None() });
     let is_core = PyList_CheckExact(sequence)
         || !STORES && (PyUnicode_CheckExact(sequence) || PyTuple_CheckExact(sequence) || PyBytes_CheckExact(sequence));
     if !is_core {
