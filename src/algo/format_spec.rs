@@ -86,7 +86,9 @@ impl<T: Copy + Into<u32>> Cursor<'_, T> {
 
     fn eat(&mut self, wanted: u8) -> bool {
         let found = self.peek(0) == Some(wanted.into());
-        self.rest = &self.rest[usize::from(found)..];
+        if found {
+            self.rest = &self.rest[1..];
+        }
         found
     }
 

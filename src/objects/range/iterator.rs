@@ -23,6 +23,13 @@ struct LongRangeIterObject {
     len: *mut PyObject,
 }
 
+#[inline]
+unsafe fn fast_range_iter(start: c_long, step: c_long, len: c_long) -> PyResult {
+    let iterator = _PyObject_New(&raw mut PyRangeIter_Type).cast::<RangeIterObject>().check()?;
+    iterator.write(RangeIterObject { ob_base: (*iterator).ob_base, index: 0, start, step, len });
+    Ok(Owned::steal(iterator))
+}
+
 /// An iterator over the `length` items from `start`, none of which is beyond `limit`.
 #[inline]
 unsafe fn new_iterator(
@@ -35,9 +42,7 @@ unsafe fn new_iterator(
     if let (Some(start), Some(_), Some(step), Some(len)) =
         (machine(start), machine(limit), machine(step), machine(length))
     {
-        let iterator = _PyObject_New(&raw mut PyRangeIter_Type).cast::<RangeIterObject>().check()?;
-        iterator.write(RangeIterObject { ob_base: (*iterator).ob_base, index: 0, start, step, len });
-        return Ok(Owned::steal(iterator));
+        return fast_range_iter(start, step, len);
     }
     let iterator = _PyObject_New(&raw mut PyLongRangeIter_Type).cast::<LongRangeIterObject>().check()?;
     let [index, start, step, len] = [_PyLong_Zero, start, step, length].map(|long| Py_NewRef(long));
@@ -50,6 +55,11 @@ pub unsafe fn range_iter(range: *mut RangeObject) -> PyResult {
 }
 
 pub(super) unsafe fn range_reverse(range: *mut RangeObject) -> PyResult {
+    if let [Some(start), Some(step), Some(len)] =
+        [(*range).start, (*range).step, (*range).length].map(|field| medium_value(field))
+    {
+        return fast_range_iter(start + (len - 1) * step, -step, len);
+    }
     let last = compute_item(range, *long_sub((*range).length, _PyLong_One)?)?;
     new_iterator(*last, *long_sub((*range).start, (*range).step)?, *long_neg((*range).step)?, (*range).length)
 }

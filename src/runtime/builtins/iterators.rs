@@ -26,6 +26,19 @@ pub(super) unsafe fn step(iterator: *mut PyObject) -> PyResult {
     (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
 }
 
+/// `function(item)`, going straight into a C function of one argument.
+#[inline(always)]
+pub(super) unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
+    if PyCFunction_Check(function) && !crate::probe::active() {
+        let PyCFunctionObject { m_ml, m_self, .. } = *function.cast();
+        if (*m_ml).ml_flags.bits() == MethodFlags::O.bits() {
+            let _depth = Recursion::enter(c" while calling a Python object")?;
+            return checked_result(function, (*m_ml).ml_meth.plain.unwrap_unchecked()(m_self, item)).owned();
+        }
+    }
+    call(function, &[item])
+}
+
 unsafe fn new_function_iterator(ty: *mut PyTypeObject, function: *mut PyObject, source: Owned) -> PyResult {
     new_gc_object(ty, |ob_base| FunctionIterator { ob_base, function: Py_NewRef(function), source: source.into_raw() })
 }
@@ -39,7 +52,7 @@ unsafe fn filter_next(filter: *mut FunctionIterator) -> PyResult {
     let by_own_truth = function == Py_None() || function == (&raw mut PyBool_Type).cast();
     loop {
         let item = step(source)?;
-        if if by_own_truth { is_true(*item)? } else { is_true(*call(function, &[*item])?)? } {
+        if if by_own_truth { is_true(*item)? } else { is_true(*apply(function, *item)?)? } {
             return Ok(item);
         }
     }
@@ -69,7 +82,7 @@ unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
 unsafe fn map_next(map: *mut FunctionIterator) -> PyResult {
     let function = (*map).function;
     match *tuple_items((*map).source) {
-        [only] => call(function, &[*step(only)?]),
+        [only] => apply(function, *step(only)?),
         [first, second] => call(function, &[*step(first)?, *step(second)?]),
         ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |iterator| step(iterator))?)),
     }
@@ -113,7 +126,13 @@ unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
         return Ok(None);
     }
     let Some(result) = reusable_tuple((*zip).result) else {
-        return tuple_of_each(iterators, |iterator| step(iterator)).map(Some);
+        return match *iterators {
+            [first, second] => {
+                let pair = [step(first)?, step(second)?];
+                new_tuple(&[*pair[0], *pair[1]]).map(Some)
+            }
+            _ => tuple_of_each(iterators, |iterator| step(iterator)).map(Some),
+        };
     };
     for (index, &iterator) in iterators.iter().enumerate() {
         Py_SETREF(_PyTuple_ITEMS(*result).add(index), step(iterator)?.into_raw());

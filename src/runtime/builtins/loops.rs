@@ -1,5 +1,6 @@
 //! The built-ins that step through an iterable (Python/bltinmodule.c).
 
+use super::iterators::{apply, step};
 use crate::python::*;
 
 pub(super) unsafe fn builtin_iter(
@@ -26,7 +27,7 @@ pub(super) unsafe fn builtin_next(
         return Ok(next_item(iterator)?.unwrap_or_else(|| Owned::new_ref(default)));
     }
     // The iterator's own StopIteration may carry a value, so it is kept.
-    let item = super::iterators::step(iterator);
+    let item = step(iterator);
     if item.is_err() && !error_occurred() {
         PyErr_SetNone(PyExc_StopIteration);
     }
@@ -50,11 +51,35 @@ pub(super) unsafe fn builtin_any(_: *mut PyObject, iterable: *mut PyObject) -> P
     has_item_that_is(true, iterable)
 }
 
+/// The items of a plain list or tuple.
+#[inline(always)]
+unsafe fn items_in_place<'a>(iterable: *mut PyObject) -> Option<&'a [*mut PyObject]> {
+    (PyList_CheckExact(iterable) || PyTuple_CheckExact(iterable)).then(|| fast_items(iterable))
+}
+
+#[inline(always)]
+unsafe fn plain_float(object: *mut PyObject) -> Option<f64> {
+    PyFloat_CheckExact(object).then(|| PyFloat_AS_DOUBLE(object))
+}
+
+/// The item that no later one beats, if there is any and `value` can read them all.
+#[inline(always)]
+fn best_number<T: PartialOrd + Copy>(
+    items: &[*mut PyObject],
+    op: c_int,
+    value: impl Fn(*mut PyObject) -> Option<T>,
+) -> Option<*mut PyObject> {
+    let (&first, rest) = items.split_first()?;
+    let better = |best: (T, _), &item| {
+        value(item).map(|number| if compare_values(number, best.0, op) { (number, item) } else { best })
+    };
+    Some(rest.iter().try_fold((value(first)?, first), better)?.1)
+}
+
 /// Lends the items of any iterable to `visit`, reading a plain list or tuple in place.
 #[inline(always)]
 unsafe fn for_each_item(iterable: *mut PyObject, mut visit: impl FnMut(Owned) -> PyResult<()>) -> PyResult<()> {
-    let in_place = PyList_CheckExact(iterable) || PyTuple_CheckExact(iterable);
-    let iterator = if in_place { None } else { Some(iterate(iterable)?.0) };
+    let iterator = if items_in_place(iterable).is_some() { None } else { Some(iterate(iterable)?.0) };
     for index in 0.. {
         let item = match &iterator {
             Some(iterator) => next_item(**iterator)?,
@@ -85,9 +110,16 @@ unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: 
     if let (&[first, second], None, None) = (args, key, default) {
         return Ok(Owned::new_ref(if beats(second, first, op)? { second } else { first }));
     }
+    if let (&[iterable], None) = (args, key)
+        && let Some(items) = items_in_place(iterable)
+        && let Some(best) =
+            best_number(items, op, |item| plain_int(item)).or_else(|| best_number(items, op, |item| plain_float(item)))
+    {
+        return Ok(Owned::new_ref(best));
+    }
     let mut best = None::<(Owned, Owned)>;
     let mut consider = |item: Owned| {
-        let rank = key.map_or_else(|| Ok(item.clone()), |key| call(key, &[*item]))?;
+        let rank = key.map_or_else(|| Ok(item.clone()), |key| apply(key, *item))?;
         if best.as_ref().map_or(Ok(true), |(best_rank, _)| beats(*rank, **best_rank, op))? {
             best = Some((rank, item));
         }
@@ -167,6 +199,14 @@ unsafe fn plain_int(object: *mut PyObject) -> Option<i64> {
 }
 
 pub(super) unsafe fn builtin_sum(_: *mut PyObject, iterable: *mut PyObject, start: Optional) -> PyResult {
+    // Nothing can run while plain numbers are added, so they need not be held.
+    if let (Some(items @ [_, ..]), None) = (items_in_place(iterable), start) {
+        if let Some(total) = items.iter().try_fold(0, |total, &item| Some(total + i128::from(plain_int(item)?))) {
+            return long_from_i128(total);
+        } else if let Some(total) = items.iter().try_fold(0.0, |total, &item| Some(total + plain_float(item)?)) {
+            return total.into_py();
+        }
+    }
     let mut total = match start {
         None => Total::Int(0),
         Some(start) => {
