@@ -11,10 +11,11 @@ pub fn replaced_len(len: usize, old_len: usize, new_len: usize, count: usize) ->
     fits((len - count * old_len).checked_add(count.checked_mul(new_len)?)?)
 }
 
-/// Fills `out` with `text`, with `new` for the first `count` occurrences of `old`.
-pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], count: usize) {
+/// Writes `text` to `out`, with `new` for the first `count` occurrences of `old`, and returns the length.
+pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], count: usize) -> usize {
     if let (&[old], &[new]) = (old, new) {
-        return replace_unit_into(out, text, old, new, count);
+        replace_unit_into(out, text, old, new, count);
+        return text.len();
     }
     let (mut read, mut written) = (0, 0);
     for at in occurrences(text, old).take(count) {
@@ -24,7 +25,8 @@ pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], co
         }
         read = at + old.len();
     }
-    out[written..].copy_from_slice(&text[read..]);
+    copy_units(&mut out[written..], &text[read..]);
+    written + text.len() - read
 }
 
 /// `replace_into` for single units, which keeps the length. `limit` may exceed the number of occurrences.

@@ -59,9 +59,13 @@ fn find_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
         if let (MEMMEM_AFTER, Some(text), Some(needle)) = (start, T::as_bytes(text), T::as_bytes(needle)) {
             return memchr::memmem::find(&text[start..], needle).map(|at| start + at);
         }
-        let block = start..positions.min(start + BLOCK);
-        if let Some(at) = candidates(text, needle, block).find(|&at| occurs_at(text, needle, at)) {
-            return Some(at);
+        let mut flags = candidates(text, needle, start..positions.min(start + BLOCK));
+        while flags != 0 {
+            let at = start + flags.trailing_zeros() as usize;
+            if occurs_at(text, needle, at) {
+                return Some(at);
+            }
+            flags &= flags - 1;
         }
     }
     None
@@ -80,27 +84,51 @@ pub fn rfind<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
 fn rfind_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     let positions = text.len().checked_sub(needle.len())? + 1;
     (1..=positions).rev().step_by(BLOCK).find_map(|end| {
-        candidates(text, needle, end.saturating_sub(BLOCK)..end).rfind(|&at| occurs_at(text, needle, at))
+        let block = end.saturating_sub(BLOCK)..end;
+        if candidates(text, needle, block.clone()) == 0 {
+            None
+        } else {
+            block.rev().find(|&at| occurs_at(text, needle, at))
+        }
     })
 }
 
-/// `block`, or nothing if none of its positions matches both ends of the needle.
+/// A number whose bit `n` is set if `test(n)` holds.
 #[inline(always)]
-fn candidates<T: Unit>(text: &[T], needle: &[T], block: Range<usize>) -> Range<usize> {
-    let last = needle.len() - 1;
+fn flags_of(test: impl Fn(usize) -> bool) -> u16 {
+    (0..BLOCK).fold(0, |flags, at| flags | u16::from(test(at)) << at)
+}
+
+/// Flags the positions of `block` that match both ends of the needle.
+#[inline(always)]
+fn candidates<T: Unit>(text: &[T], needle: &[T], block: Range<usize>) -> u16 {
+    let (last, head, tail) = (needle.len() - 1, needle[0], needle[needle.len() - 1]);
     let (heads, tails) = (&text[block.start..], &text[block.start + last..]);
-    let (Some(heads), Some(tails)) = (heads.first_chunk::<BLOCK>(), tails.first_chunk::<BLOCK>()) else {
-        return block;
-    };
-    let (head, tail) = (needle[0], needle[last]);
-    let promising = heads.iter().zip(tails).fold(false, |found, (&a, &b)| found | ((a == head) & (b == tail)));
-    if promising { block } else { 0..0 }
+    match (heads.first_chunk::<BLOCK>(), tails.first_chunk::<BLOCK>()) {
+        (Some(heads), Some(tails)) if block.len() == BLOCK => flags_of(|at| (heads[at] == head) & (tails[at] == tail)),
+        _ => (0..block.len()).filter(|&at| heads[at] == head && tails[at] == tail).map(|at| 1 << at).sum(),
+    }
 }
 
 #[inline(always)]
 fn occurs_at<T: Unit>(text: &[T], needle: &[T], at: usize) -> bool {
-    let (window, last) = (&text[at..at + needle.len()], needle.len() - 1);
-    window[0] == needle[0] && window[last] == needle[last] && (last == 1 || window == needle)
+    let window = &text[at..at + needle.len()];
+    // Calling `memcmp` costs more than comparing a few units.
+    if needle.len() <= 8 { window.iter().zip(needle).all(|(a, b)| a == b) } else { window == needle }
+}
+
+/// The first position that passes `test`, which no printable ASCII character does.
+#[inline(always)]
+pub(super) fn find_unprintable<T: Unit>(text: &[T], test: impl Fn(T) -> bool) -> Option<usize> {
+    let (blocks, tail) = text.as_chunks::<BLOCK>();
+    for (index, block) in blocks.iter().enumerate() {
+        let flags = flags_of(|at| (block[at] < T::from(b' ')) | (block[at] > T::from(b'~')));
+        let skipped = flags.trailing_zeros() as usize;
+        if let Some(at) = block[skipped..].iter().position(|&unit| test(unit)) {
+            return Some(index * BLOCK + skipped + at);
+        }
+    }
+    tail.iter().position(|&unit| test(unit)).map(|at| text.len() - tail.len() + at)
 }
 
 /// The positions of `needle` that do not overlap, from the left. An empty needle is at every position.

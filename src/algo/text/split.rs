@@ -2,6 +2,7 @@
 //!
 //! A negative `maxsplit` from Python, cast to `usize`, is large enough to mean "no limit".
 
+use super::search::find_unprintable;
 use super::{Unit, find, rfind};
 use std::iter::from_fn;
 use std::ops::Range;
@@ -80,7 +81,7 @@ pub fn split_lines<T: Unit>(
     from_fn(move || {
         let start = next;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let end = start + rest.iter().position(|&unit| is_break(unit)).unwrap_or(rest.len());
+        let end = start + find_unprintable(rest, &is_break).unwrap_or(rest.len());
         next = match text[end..] {
             [] => end,
             [first, second, ..] if first.is(b'\r') && second.is(b'\n') => end + 2,

@@ -29,26 +29,36 @@ pub enum Conversion {
 /// The first character of the mapping.
 #[inline]
 pub fn simple_case(ch: u32, case: Case) -> u32 {
-    let case = if case == Case::Folded { Case::Lower } else { case };
-    ch.wrapping_add_signed(Record::of(ch).3[case as usize])
+    Record::of(ch).shifted(ch, case)
+}
+
+impl Record {
+    #[inline(always)]
+    fn shifted(&self, ch: u32, case: Case) -> u32 {
+        // Without special casing, the folded form is the lower case.
+        ch.wrapping_add_signed(self.3[case as usize % 3])
+    }
 }
 
 /// Passes the one to three characters of the mapping to `emit`.
-#[inline]
+#[inline(always)]
 pub fn full_case(ch: u32, case: Case, mut emit: impl FnMut(u32)) {
-    if Record::of(ch).has(Property::SpecialCasing) {
+    let record = Record::of(ch);
+    if record.has(Property::SpecialCasing) {
         let forms = &tables::SPECIAL[tables::SPECIAL.partition_point(|entry| entry.0 < ch)].1;
         forms[case as usize].iter().take_while(|&&unit| unit != 0).for_each(|&unit| emit(unit.into()));
     } else {
-        emit(simple_case(ch, case));
+        emit(record.shifted(ch, case));
     }
 }
 
 /// Passes the converted text to `emit`, at most three characters for each one of `text`.
 pub fn convert_case<T: Unit>(text: &[T], conversion: Conversion, mut emit: impl FnMut(u32)) {
+    if conversion == Conversion::Upper {
+        return text.iter().for_each(|unit| full_case(unit.code(), Case::Upper, &mut emit));
+    }
     for (at, ch) in text.iter().map(|unit| unit.code()).enumerate() {
         let case = match conversion {
-            Conversion::Upper => Case::Upper,
             Conversion::Casefold => Case::Folded,
             Conversion::Capitalize if at == 0 => Case::Upper,
             Conversion::Title if at == 0 || !is_cased(text[at - 1].code()) => Case::Title,

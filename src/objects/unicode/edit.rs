@@ -45,17 +45,20 @@ unsafe fn replace<T: Unit>([text, old, new]: [Units; 3], limit: usize, max_char:
     let (Some(text), Some(old), Some(new)) = (Widened::<T>::new(text)?, Widened::new(old)?, Widened::new(new)?) else {
         return Ok(None);
     };
-    // The length does not depend on the count if the two are equally long, so one occurrence is enough to know of.
-    let same_length = old.len() == new.len();
-    let count = text::count(&text, &old, if same_length { 1 } else { limit });
+    // A result that cannot grow is cut to size afterwards, which saves searching twice.
+    let can_grow = new.len() > old.len();
+    let count = text::count(&text, &old, if can_grow { limit } else { 1 });
     if count == 0 {
         return Ok(None);
     }
-    let Some(length) = text::replaced_len(text.len(), old.len(), new.len(), count) else {
+    let Some(room) = text::replaced_len(text.len(), old.len(), new.len(), count) else {
         return raise!(PyExc_OverflowError, "replace string is too long");
     };
-    let replaced = allocate_str(length, max_char)?;
-    text::replace_into(buffer_of(*replaced), &text, &old, &new, if same_length { limit } else { count });
+    let mut replaced = allocate_str(room, max_char)?;
+    let length = text::replace_into(buffer_of(*replaced), &text, &old, &new, limit);
+    if length < room {
+        PyUnicode_Resize((&raw mut replaced).cast(), length as Py_ssize_t).check()?;
+    }
     Ok(Some(replaced))
 }
 

@@ -135,6 +135,9 @@ pub unsafe extern "C" fn _PyUnicode_FormatLong(
         let (sign, rest) = utf8_str(*plain)?.split_at(usize::from(Py_SIZE(integer) < 0));
         let digits = &rest[prefix.len()..];
         let zeros = (precision.max(0) as usize).saturating_sub(digits.len());
+        if sign.is_empty() && zeros == 0 && alternate == 0 && conversion as u8 != b'X' {
+            return str_from_ascii(digits.as_bytes());
+        }
         let mut text = vec_with_capacity(sign.len() + rest.len() + zeros)?;
         text.extend(sign.bytes().chain(prefix.bytes().filter(|_| alternate != 0)));
         text.resize(text.len() + zeros, b'0');

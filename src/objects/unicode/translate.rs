@@ -66,8 +66,30 @@ unsafe fn _PyUnicode_TranslateCharmap(string: *mut PyObject, table: *mut PyObjec
         if translated != DROPPED {
             writer.push_char(translated)?;
         }
+        if let Units::Ucs1(bytes) = text {
+            at += translate_known_run(&mut writer.0, &bytes[at..], cache);
+        }
     }
     writer.finish()
+}
+
+/// Writes as many of `bytes` as have a cached ASCII translation and fit in a narrow buffer, and says how many.
+#[inline]
+unsafe fn translate_known_run(writer: &mut _PyUnicodeWriter, bytes: &[u8], cache: &[Py_UCS4]) -> usize {
+    if writer.kind != PyUnicode_1BYTE_KIND {
+        return 0;
+    }
+    let room = std::slice::from_raw_parts_mut(
+        writer.data.cast::<u8>().offset(writer.pos),
+        (writer.size - writer.pos) as usize,
+    );
+    let known = bytes.iter().map_while(|&byte| cache.get(usize::from(byte)).filter(|&&translated| translated < 0x80));
+    let count = room.iter_mut().zip(known).fold(0, |count, (slot, &translated)| {
+        *slot = translated as u8;
+        count + 1
+    });
+    writer.pos += count as Py_ssize_t;
+    count
 }
 
 /// Writes the handler's replacement for the unmapped run at `start`, and returns where to go on.
