@@ -72,6 +72,7 @@ pub(super) enum Item {
 }
 
 impl Item {
+    #[inline(always)]
     fn contains(&self, ch: u32, host: &dyn Host) -> bool {
         let bit = |words: &[u32], at: usize| words.get(at / 32).is_some_and(|word| word >> (at % 32) & 1 != 0);
         match self {
@@ -103,6 +104,20 @@ pub(super) struct Set {
 }
 
 impl Set {
+    /// The answers for the first 256 characters, whose lower cases are among them too.
+    fn table(&self, host: &dyn Host) -> [bool; 256] {
+        let mut listed = [false; 256];
+        for item in &self.items {
+            let candidates =
+                if let Item::Range(first, last) = *item { first..last.saturating_add(1).min(256) } else { 0..256 };
+            candidates.for_each(|ch| listed[ch as usize] |= item.contains(ch, host));
+        }
+        match self.fold {
+            Fold::Exact => listed.map(|is_listed| is_listed != self.negated),
+            fold => std::array::from_fn(|ch| listed[fold.lower(ch as u32, host) as usize] != self.negated),
+        }
+    }
+
     #[inline(never)]
     fn contains(&self, ch: u32, host: &dyn Host) -> bool {
         let test = |ch| self.items.iter().any(|item| item.contains(ch, host)) != self.negated;
@@ -140,7 +155,7 @@ impl Class {
             (true, Fold::Exact, &[Item::Range(first, last)]) if first == last => Scan::AllBut(first),
             _ => Scan::EachOne,
         };
-        let table = std::array::from_fn(|ch| uses_locale || set.contains(ch as u32, host));
+        let table = if uses_locale { [true; 256] } else { set.table(host) };
         Class { table, known: if uses_locale { 0 } else { 256 }, scan, set }
     }
 

@@ -5,7 +5,7 @@ use super::program::{Anchor, Instruction, Possessive, Program};
 use crate::algo::text::Unit;
 
 /// The bit that stands for every character from 256 up.
-const WIDE: usize = 256;
+pub(super) const WIDE: usize = 256;
 /// The bit that stands for the end of the text.
 const END: usize = 257;
 
@@ -17,17 +17,21 @@ impl Lookahead {
     const NOTHING: Lookahead = Lookahead([0; 5]);
     const ANYTHING: Lookahead = Lookahead([u64::MAX; 5]);
 
-    fn of(bits: impl IntoIterator<Item = usize>) -> Lookahead {
+    pub fn of(bits: impl IntoIterator<Item = usize>) -> Lookahead {
         let mut set = Self::NOTHING;
         bits.into_iter().for_each(|bit| set.0[bit / 64] |= 1 << (bit % 64));
         set
     }
 
-    fn of_class(class: &Class) -> Lookahead {
-        Self::of((0..WIDE).filter(|&ch| class.table[ch]).chain((!class.is_narrow()).then_some(WIDE)))
+    pub fn of_class(class: &Class) -> Lookahead {
+        let mut set = Self::of((!class.is_narrow()).then_some(WIDE));
+        for (word, members) in set.0.iter_mut().zip(class.table.as_chunks::<64>().0) {
+            *word = (0..64).fold(0, |word, bit| word | u64::from(members[bit]) << bit);
+        }
+        set
     }
 
-    fn or(self, other: Lookahead) -> Lookahead {
+    pub fn or(self, other: Lookahead) -> Lookahead {
         Lookahead(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 

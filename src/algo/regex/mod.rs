@@ -8,6 +8,7 @@ mod class;
 mod decode;
 mod lookahead;
 mod matcher;
+mod opening;
 mod program;
 mod search;
 

@@ -104,7 +104,8 @@ pub struct Program {
     pub(super) marks: usize,
     pub(super) counters: usize,
     pub(super) min_len: usize,
-    pub(super) starts: Starts,
+    /// Worked out at the first search, since many patterns are only ever matched.
+    pub(super) starts: std::cell::OnceCell<Starts>,
     pub(super) opening_run: Option<usize>,
 }
 
@@ -114,7 +115,6 @@ impl Program {
         let mut program = decode(code, groups, host)?;
         program.lookaheads = lookahead::analyse(&program);
         lookahead::mark_possessive_runs(&mut program);
-        program.starts = Starts::of(&program);
         program.opening_run = opening_run(&program);
         Ok(program)
     }

@@ -1,6 +1,7 @@
 //! Chooses the positions at which a match is worth trying (`search` in Modules/sre_lib.h).
 
 use super::matcher::{Abort, Attempt, Matcher};
+use super::opening::Opening;
 use super::program::{Anchor, Instruction, Program};
 use super::{Host, MAXREPEAT};
 use crate::algo::text::{Unit, copy_units, find, find_unit};
@@ -27,9 +28,7 @@ pub struct Request {
 }
 
 /// Where a match can start.
-#[derive(Default)]
 pub(super) enum Starts {
-    #[default]
     Anywhere,
     OfText,
     OfLines,
@@ -38,8 +37,7 @@ pub(super) enum Starts {
         chars: Vec<u32>,
         skip: usize,
     },
-    /// At a character in the table; its last entry stands for all from 256 up.
-    Table(Box<[bool; 257]>),
+    Opening(Box<Opening>),
 }
 
 impl Starts {
@@ -53,8 +51,7 @@ impl Starts {
             Some(Instruction::Char(_)) => {
                 Starts::Prefix { chars, skip: program.instructions.iter().map_while(literal).take(MAX_PREFIX).count() }
             }
-            _ if program.lookaheads[0].admits::<u8>(&[], 0) => Starts::Anywhere,
-            _ => Starts::Table(Box::new(std::array::from_fn(|bit| program.lookaheads[0].has(bit)))),
+            _ => Opening::of(program).map_or(Starts::Anywhere, |opening| Starts::Opening(opening.into())),
         }
     }
 }
@@ -104,8 +101,9 @@ impl Matcher {
 
     fn search<T: Unit>(&mut self, attempt: &Attempt<T>, mut start: usize) -> Result<Option<Range<usize>>, Abort> {
         let &Attempt { program, text, host, .. } = attempt;
+        let starts = program.starts.get_or_init(|| Starts::of(program));
         let mut buffer = [T::from(0); MAX_PREFIX];
-        let (prefix, skip) = match &program.starts {
+        let (prefix, skip) = match starts {
             Starts::Prefix { chars, .. } if chars.iter().any(|&ch| ch > T::MAX) => return Ok(None),
             Starts::Prefix { chars, skip } => {
                 copy_units(&mut buffer, chars);
@@ -114,13 +112,13 @@ impl Matcher {
             _ => (&buffer[..0], 0),
         };
         while let Some(rest) = text.get(start..) {
-            let distance = match &program.starts {
+            let distance = match starts {
                 Starts::Anywhere => Some(0),
                 Starts::OfText => (start == 0).then_some(0),
                 Starts::OfLines if start == 0 => Some(0),
                 Starts::OfLines => find_unit(&text[start - 1..], T::from(b'\n')),
                 Starts::Prefix { .. } => find(rest, prefix),
-                Starts::Table(table) => rest.iter().position(|unit| table[256.min(unit.code() as usize)]),
+                Starts::Opening(opening) => opening.find(rest),
             };
             let Some(distance) = distance else { break };
             start += distance;

@@ -17,13 +17,15 @@ pub struct SingleByte(pub u8);
 
 impl SingleByte {
     pub unsafe fn of(object: Object) -> Option<u8> {
-        ((PyBytes_Check(object) || PyByteArray_Check(object)) && Py_SIZE(object) == 1).then(|| ByteString::contents(object)[0])
+        ((PyBytes_Check(object) || PyByteArray_Check(object)) && Py_SIZE(object) == 1)
+            .then(|| ByteString::contents(object)[0])
     }
 }
 
 impl FromArg for SingleByte {
     unsafe fn from_arg(argument: Object, site: ArgSite) -> PyResult<Self> {
-        Self::of(argument).map_or_else(|| site.mismatch("a byte string of length 1", argument), |byte| Ok(SingleByte(byte)))
+        Self::of(argument)
+            .map_or_else(|| site.mismatch("a byte string of length 1", argument), |byte| Ok(SingleByte(byte)))
     }
 }
 
@@ -64,7 +66,7 @@ pub(super) unsafe fn bytes_replace(string: Object, old: Buffer, new: Buffer, lim
     };
     ByteString::of(string).filled(length, |out| match (&*old, &*new) {
         (&[old], &[new]) => text::replace_unit_into(out, whole, old, new, limit as usize),
-        (old, new) => text::replace_into(out, whole, old, new, count),
+        (old, new) => _ = text::replace_into(out, whole, old, new, count),
     })
 }
 
@@ -88,7 +90,9 @@ pub(super) unsafe fn bytes_translate(string: Object, table: Object, delete: Opti
         writer.advance(length);
         kind.converted(writer.finish()?)?
     } else {
-        kind.filled(old.len(), |out| out.iter_mut().zip(old).for_each(|(slot, &byte)| *slot = table[usize::from(byte)]))?
+        kind.filled(old.len(), |out| {
+            out.iter_mut().zip(old).for_each(|(slot, &byte)| *slot = table[usize::from(byte)])
+        })?
     };
     Ok(if PyBytes_CheckExact(string) && bytes_slice(*result) == old { Owned::new_ref(string) } else { result })
 }
