@@ -50,7 +50,8 @@ CHECKS = {
         lambda python, program: [*VALGRIND, *python, program.name],
         RECORDED,
         PLANTED / "extra_decref.py",
-        {"PYTHONMALLOC": "malloc"},
+        # Optimised Rust may test the payload of a `None` before its tag, which valgrind takes for a bug.
+        {"PYTHONMALLOC": "malloc", "VALGRIND_OPTS": os.environ.get("VALGRIND_OPTS", "--undef-value-errors=no")},
     ),
     "collect": Check(
         lambda python, program: [*python, "-c", COLLECT_ALWAYS, program.name],

@@ -1,5 +1,6 @@
 //! Finding, recording and translating line endings, for both text streams (Modules/_io/textio.c).
 
+use crate::algo::text::{Unit, find_unit};
 use crate::python::*;
 
 pub const CR: Py_UCS4 = '\r' as Py_UCS4;
@@ -18,15 +19,15 @@ pub enum Newline {
     CrLf,
 }
 
+#[inline(always)]
+fn find_byte<T: Unit + From<u8>>(text: &[T], wanted: u8) -> Option<usize> {
+    find_unit(text, T::from(wanted))
+}
+
 /// Where `wanted` first occurs, from `start` on.
 #[inline(always)]
 fn find(text: Units, start: usize, wanted: u8) -> Option<usize> {
-    let found = match text {
-        Units::Ucs1(text) => memchr::memchr(wanted, &text[start..]),
-        Units::Ucs2(text) => text[start..].iter().position(|&ch| ch == u16::from(wanted)),
-        Units::Ucs4(text) => text[start..].iter().position(|&ch| ch == u32::from(wanted)),
-    };
-    Some(start + found?)
+    Some(start + with_units!(text, |text| find_byte(&text[start..], wanted))?)
 }
 
 fn is_at(text: Units, index: usize, ch: Py_UCS4) -> bool {
@@ -115,29 +116,31 @@ impl Endings {
 
 /// Adds the endings in `string` to `seen`, and with `translate` makes each a `\n`.
 pub unsafe fn scan_endings(string: Owned, translate: bool, seen: *mut Endings) -> PyResult {
-    let text = units(*string);
-    let mut translated = None;
-    let mut start = 0;
+    with_units!(units(*string), |text| match scan(text, translate, &mut *seen)? {
+        Some(translated) => str_from_units(&translated),
+        None => Ok(string),
+    })
+}
+
+/// The translation, if it is wanted and differs from `text`.
+unsafe fn scan<T: Unit + From<u8>>(text: &[T], translate: bool, seen: &mut Endings) -> PyResult<Option<Vec<T>>> {
+    let (mut rest, mut carriage_return) = (text, find_byte(text, b'\r'));
+    let mut translated = (translate && carriage_return.is_some()).then(|| vec_with_capacity(text.len())).transpose()?;
     loop {
-        let carriage_return = find(text, start, b'\r');
-        let end = carriage_return.unwrap_or(text.len());
-        if !(*seen).contains(Endings::LF) && contains(between(text, start, end), b'\n') {
+        let (line, ending) = rest.split_at(carriage_return.unwrap_or(rest.len()));
+        if !seen.contains(Endings::LF) && find_byte(line, b'\n').is_some() {
             *seen |= Endings::LF;
         }
-        if translate && carriage_return.is_some() {
-            translated.get_or_insert_with(|| TextWriter::new()).0.min_length = text.len() as Py_ssize_t;
+        if let Some(translated) = &mut translated {
+            translated.extend_from_slice(line);
+            translated.extend(carriage_return.map(|_| T::from(b'\n')));
         }
-        if let Some(TextWriter(writer)) = &mut translated {
-            _PyUnicodeWriter_WriteSubstring(writer, *string, start as Py_ssize_t, end as Py_ssize_t).check()?;
-        }
-        if carriage_return.is_none() {
-            return translated.map_or(Ok(string), |writer| writer.finish());
-        }
-        if let Some(writer) = &mut translated {
-            writer.push_char(LF)?;
-        }
-        let is_pair = is_at(text, end + 1, LF);
-        *seen |= if is_pair { Endings::CRLF } else { Endings::CR };
-        start = end + 1 + usize::from(is_pair);
+        let (kind, after) = match ending {
+            [] => return Ok(translated),
+            [_, next, after @ ..] if next.code() == LF => (Endings::CRLF, after),
+            [_, after @ ..] => (Endings::CR, after),
+        };
+        *seen |= kind;
+        (rest, carriage_return) = (after, find_byte(after, b'\r'));
     }
 }
