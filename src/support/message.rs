@@ -112,7 +112,15 @@ pub unsafe fn type_name<T>(op: *mut T) -> CText {
 
 impl Display for CText {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.pad(&unsafe { CStr::from_ptr(self.0) }.to_string_lossy())
+        let text = unsafe { CStr::from_ptr(self.0) };
+        // Names are nearly always short and ASCII, and need no decoding, cutting or padding.
+        if text.to_bytes().is_ascii()
+            && out.width().is_none()
+            && out.precision().is_none_or(|most| text.count_bytes() <= most)
+        {
+            return out.write_str(unsafe { str::from_utf8_unchecked(text.to_bytes()) });
+        }
+        out.pad(&text.to_string_lossy())
     }
 }
 

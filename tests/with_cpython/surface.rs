@@ -6,9 +6,8 @@ use super::*;
 
 /// How the lines that differ on purpose begin.
 const KNOWN_DIFFERENCES: &[&str] = &[
-    // Private structs with other fields than CPython's.
+    // The same size, but its list of weak references is at another offset.
     "_thread.RLock sizes",
-    "_thread._local sizes",
     // Their methods are cached here, which CPython's flags leave out.
     "builtins.odict_items bases",
     "builtins.odict_keys bases",

@@ -15,8 +15,8 @@ struct LocalObject {
     /// What `__init__` is called with in each new thread.
     args: *mut PyObject,
     kwargs: *mut PyObject,
-    weakreflist: *mut PyObject,
     dicts: *mut PyObject,
+    weakreflist: *mut PyObject,
     /// The thread that came last, and its dict: borrowed, or NULL.
     recent_thread: u64,
     recent_dict: *mut PyObject,
