@@ -32,6 +32,7 @@ fn main() {
 
     ["layout", "harness", "lifecycle"].into_iter().for_each(build_fixture);
     build_benchmark_loops();
+    group_startup_code();
     describe_build();
 }
 
@@ -68,4 +69,23 @@ fn describe_build() {
         "cargo::rustc-env=FERROPY_COMPILER={}",
         compiler.as_deref().and_then(|line| line.split(" (").next()).unwrap_or("rustc")
     );
+}
+
+/// Links the functions that start-up runs side by side. The kernel maps code 64 KiB at a time, so scattered they
+/// would bring in nearly the whole executable.
+fn group_startup_code() {
+    const LIST: &str = "tools/startup_functions.txt";
+    println!("cargo::rerun-if-changed={LIST}");
+    // A linker of the user's own choice, such as mold, may not read scripts.
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let has_own_linker = env::var_os("RUSTC_LINKER").is_some() || flags.contains("link");
+    if has_own_linker || env::var("PROFILE").as_deref() != Ok("release") {
+        return;
+    }
+    let functions = std::fs::read_to_string(LIST).expect(LIST);
+    let sections: Vec<_> = functions.lines().map(|name| format!(".text.{name} .text.unlikely.{name}")).collect();
+    let script = format!("{}/startup.ld", env::var("OUT_DIR").expect("OUT_DIR"));
+    let text = format!("SECTIONS {{ .text.boot : {{ *({}) }} }} INSERT BEFORE .text;", sections.join("\n"));
+    std::fs::write(&script, text).expect("a writable OUT_DIR");
+    println!("cargo::rustc-link-arg-bins=-T{script}");
 }
