@@ -168,6 +168,8 @@ pub struct CodeWithPrivate {
     pub zombies: u32,
     /// One more than `co_argcount` if the quick tier may copy that many arguments into a frame and start; else 0.
     pub direct_call_slots: u32,
+    /// The same, for code that may also make a generator.
+    pub simple_call_slots: u32,
     /// Not counted: the `__builtins__` of the globals that have `globals_version`, and good while they do.
     pub builtins: *mut PyObject,
     pub globals_version: u64,

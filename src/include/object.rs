@@ -183,7 +183,13 @@ pub unsafe fn PyObject_GET_WEAKREFS_LISTPTR(op: *mut PyObject) -> *mut *mut PyWe
 #[inline(always)]
 pub unsafe fn copy_references(from: *const *mut PyObject, to: *mut *mut PyObject, count: usize) {
     for index in 0..count {
-        // Volatile, so that a loop of a round or two is not unrolled.
-        *to.add(index) = Py_NewRef(from.add(index).read_volatile());
+        *to.add(index) = Py_NewRef(*from.add(index));
+        keep_loop_rolled();
     }
+}
+
+/// For a loop that seldom goes round more than twice, where the set-up for unrolling costs more than it saves.
+#[inline(always)]
+pub fn keep_loop_rolled() {
+    unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) }
 }

@@ -87,7 +87,8 @@ unsafe extern "C" fn bound_frame_or_null(function: *mut PyObject, args: Slot, co
 
 #[inline(never)]
 unsafe extern "C" fn bind_and_enter(site: Ip, frame: Frame, function: *mut PyObject, args: Slot, count: usize, names: *mut PyObject) -> Step {
-    let callee = bound_frame_or_null(function, args, count, names);
+    let simple = if names.is_null() { simple_frame(frame, function.cast(), args, count) } else { None };
+    let callee = simple.unwrap_or_else(|| bound_frame_or_null(function, args, count, names));
     if callee.is_null() || (*(*callee).f_code).co_flags.intersects(RESUMABLE) {
         let result = if callee.is_null() { null_mut() } else { generator_for(callee, function.cast()) };
         Py_DECREF(function);
@@ -157,7 +158,7 @@ unsafe extern "C" fn python_getitem(container: *mut PyObject) -> *mut PyObject {
 }
 
 pub(super) unsafe extern "C" fn call_getitem(ip: Ip, frame: Frame) -> Step {
-    if !unboxed::box_temporaries(frame, stack(ip, frame, 0)) {
+    if (1..=2).any(|depth| unboxed::is_unboxed(*stack(ip, frame, depth))) && !unboxed::box_operands(ip, frame) {
         return generic::raise_at(ip, frame, stack(ip, frame, 0));
     }
     match python_getitem(*stack(ip, frame, 2)).check() {

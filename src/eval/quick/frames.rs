@@ -42,8 +42,29 @@ pub(super) unsafe fn direct_frame(
     args: Slot,
     count: usize,
 ) -> Option<Frame> {
+    require((*code_private((*function).func_code.cast())).direct_call_slots == count as u32 + 1)?;
+    filled_zombie(caller, function, args, count)
+}
+
+/// [`direct_frame`], but also if defaults make up the rest of the arguments, and for a generator's code.
+#[inline(always)]
+pub(super) unsafe fn simple_frame(caller: Frame, function: *mut PyFunctionObject, args: Slot, count: usize) -> Option<Frame> {
+    let (slots, defaults) = ((*code_private((*function).func_code.cast())).simple_call_slots, (*function).func_defaults);
+    let missing = (slots as usize).checked_sub(count + 1)?;
+    require(missing == 0 || !defaults.is_null() && missing <= Py_SIZE(defaults) as usize)?;
+    let callee = filled_zombie(caller, function, args, count)?;
+    if missing > 0 {
+        copy_references(_PyTuple_ITEMS(defaults).offset(Py_SIZE(defaults)).sub(missing), frame_fast_locals(callee).add(count), missing);
+    }
+    (*callee).f_stacktop = (*callee).f_valuestack;
+    (*callee).f_lasti = -1;
+    (*callee).f_executing = 0;
+    Some(callee)
+}
+
+#[inline(always)]
+unsafe fn filled_zombie(caller: Frame, function: *mut PyFunctionObject, args: Slot, count: usize) -> Option<Frame> {
     let (code, globals) = ((*function).func_code.cast::<PyCodeObject>(), (*function).func_globals);
-    require((*code_private(code)).direct_call_slots == count as u32 + 1)?;
     std::hint::assert_unchecked(!caller.is_null());
     let builtins = known_builtins(caller, code, globals)?;
     let callee = take_zombie_frame(code)?;

@@ -118,3 +118,17 @@ pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Ste
     let is_new = PyCoro_CheckExact(awaitable) && suspended_frame(awaitable.cast()).is_some_and(|its| (*its).f_lasti == -1);
     if is_new { next(ip.add(1), frame) } else { run_generically(ip, frame) }
 }
+
+/// Runs a generator's frame for native code, by the shortest way; `None` if it has to go the long one.
+#[inline(always)]
+pub unsafe fn resume_directly(thread: *mut PyThreadState, frame: Frame) -> Option<*mut PyObject> {
+    require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;
+    let start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
+    push_frame(thread, frame, null_mut(), return_to_native);
+    Some(next(start, frame).run())
+}
+
+/// A generator is its own iterator.
+pub(super) unsafe extern "C" fn delegate_to_generator(ip: Ip, frame: Frame) -> Step {
+    if PyGen_CheckExact(*stack(ip, frame, 1)) { next(ip.add(1), frame) } else { run_generically(ip, frame) }
+}

@@ -1,6 +1,6 @@
 //! What the quick tier falls back on: the opcode's own function.
 
-use super::unboxed::{accepts_unboxed, box_temporaries, is_unboxed};
+use super::unboxed::{accepts_unboxed, box_operands, box_temporaries, is_unboxed};
 use super::*;
 use crate::eval::opcodes::{Opcode, Outcome, named};
 use crate::eval::unwind::{Flow, unwind};
@@ -47,8 +47,7 @@ pub(super) unsafe fn run_generically(ip: Ip, frame: Frame) -> Step {
 
 #[inline(never)]
 unsafe extern "C" fn box_and_run(ip: Ip, frame: Frame) -> Step {
-    if box_temporaries(frame, stack(ip, frame, 0)) {
-        run_generically(ip, frame)
+    if box_operands(ip, frame) { run_generically(ip, frame)
     } else {
         raise_at(ip, frame, stack(ip, frame, 0))
     }

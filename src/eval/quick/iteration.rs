@@ -128,6 +128,7 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
         }
         for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
             *operand.place.add(place) = Py_NewRef(*item.add(index));
+            keep_loop_rolled();
         }
         Some(Done(onward, [operand.spent(), NOTHING, NOTHING]))
     })

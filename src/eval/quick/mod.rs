@@ -40,6 +40,7 @@ mod unboxed;
 
 pub use describe::{Translated, describe};
 pub use frames::call_directly;
+pub use generators::resume_directly;
 pub use step::{ReturnLink, Step, THREADED};
 pub(super) use unboxed::discard_temporaries;
 

@@ -110,6 +110,21 @@ pub(super) unsafe extern "C" fn append_to_list(ip: Ip, frame: Frame) -> Step {
     })
 }
 
+pub(super) unsafe extern "C" fn build_tuple(ip: Ip, frame: Frame) -> Step {
+    attempt(ip, frame, || {
+        let count = usize::from((*ip).arg);
+        let (items, tuple) = (stack(ip, frame, count), TUPLE_FREE_LISTS.get_mut(count)?.take_unobserved()?);
+        (*tuple).ob_base = PyVarObject_HEAD_INIT(&raw mut PyTuple_Type, count as Py_ssize_t);
+        for index in 0..count {
+            *_PyTuple_ITEMS(tuple).add(index) = *items.add(index);
+            keep_loop_rolled();
+        }
+        _PyObject_GC_TRACK(tuple);
+        *items = tuple.cast();
+        Some(Done(ip.add(1), [NOTHING; 3]))
+    })
+}
+
 pub(super) unsafe extern "C" fn jump(ip: Ip, frame: Frame) -> Step {
     next((*ip).cache.branch.if_true, frame)
 }

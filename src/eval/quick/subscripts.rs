@@ -107,7 +107,48 @@ unsafe fn loading<C: Container>(plan: Plan, site: Ip) -> Option<Specialization> 
     }
 }
 
+/// Any container with a mapping slot, which `PyObject_GetItem` and `PyObject_SetItem` would try first.
+unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+    let (container, key) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
+    if unboxed::is_unboxed(container) || Py_TYPE(container) != (*ip).cache.answers[0].cast() {
+        return generic::miss(ip, frame);
+    }
+    let slots = (*Py_TYPE(container)).tp_as_mapping;
+    if slots.is_null() || if STORES { (*slots).mp_ass_subscript.is_none() } else { (*slots).mp_subscript.is_none() } {
+        return generic::miss(ip, frame);
+    }
+    if unboxed::is_unboxed(key) && !unboxed::box_operands(ip, frame) {
+        return generic::raise_at(ip, frame, stack(ip, frame, 0));
+    }
+    publish_position(ip, frame);
+    let key = *stack(ip, frame, 1);
+    if STORES {
+        let value = *stack(ip, frame, 3);
+        let status = (*slots).mp_ass_subscript.unwrap_unchecked()(container, key, value);
+        Py_DECREF(value);
+        Py_DECREF(container);
+        Py_DECREF(key);
+        return if status < 0 { generic::raise_at(ip, frame, stack(ip, frame, 3)) } else { generic::next_after_call(ip, frame) };
+    }
+    let item = (*slots).mp_subscript.unwrap_unchecked()(container, key);
+    Py_DECREF(container);
+    Py_DECREF(key);
+    generic::push_call_result(ip, frame, item)
+}
+
+unsafe fn specialize_on_slot<const STORES: bool>(site: Ip, frame: Frame) -> Option<Specialization> {
+    let ty = Py_TYPE(*stack(site, frame, 2));
+    (*ty).tp_as_mapping.check().ok()?;
+    // The type is only compared, so it may die.
+    (*site).cache.answers[0] = ty.cast();
+    plan("call the mapping slot", "the container's exact type").on_stack(through_slot::<STORES>)
+}
+
 pub(super) unsafe fn specialize_load(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    specialize_core_load(site, frame).or_else(|| specialize_on_slot::<false>(site, frame))
+}
+
+unsafe fn specialize_core_load(site: Ip, frame: Frame) -> Option<Specialization> {
     const INDEX: Plan = plan("index a sequence", "the exact type, and an int in range");
     let (container, key) = operands::<Stack, Stack>(site, frame);
     let object = container.object()?;
@@ -148,7 +189,9 @@ impl Family for StoringInList {
 
 pub(super) unsafe fn specialize_store(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
     let (container, key) = operands::<Stack, Stack>(site, frame);
-    container.exactly(&raw mut PyList_Type).and(key.int())?;
+    if container.exactly(&raw mut PyList_Type).and(key.int()).is_none() {
+        return specialize_on_slot::<true>(site, frame);
+    }
     plan("replace an item of a list", "an exact list, and an int in range").fusing_two::<StoringInList>(site)
 }
 

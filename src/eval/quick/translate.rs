@@ -3,6 +3,7 @@
 use super::depths::{Decoded, stack_depths};
 use super::operands::{Constant, Local, Stack};
 use super::*;
+use crate::eval::entry::RESUMABLE;
 use crate::eval::opcodes::{absolute_argument, named};
 
 /// `None` if anything is too large for an instruction's fields.
@@ -60,7 +61,8 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
     let histories = vec![History::default(); decoded.len()];
     (*private).translation = Box::into_raw(Box::new(Translation { instructions, histories })).cast();
     (*private).quick = first.cast();
-    (*private).direct_call_slots = if needs_no_binding(code) { (*code).co_argcount as u32 + 1 } else { 0 };
+    (*private).simple_call_slots = if needs_no_binding(code) { (*code).co_argcount as u32 + 1 } else { 0 };
+    (*private).direct_call_slots = if (*code).co_flags.intersects(RESUMABLE) { 0 } else { (*private).simple_call_slots };
     Some(())
 }
 
@@ -68,7 +70,7 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
 unsafe fn needs_no_binding(code: *mut PyCodeObject) -> bool {
     let flags = (*code).co_flags;
     flags.contains(CodeFlags::OPTIMIZED | CodeFlags::NEWLOCALS)
-        && !flags.intersects(CodeFlags::VARARGS | CodeFlags::VARKEYWORDS | crate::eval::entry::RESUMABLE)
+        && !flags.intersects(CodeFlags::VARARGS | CodeFlags::VARKEYWORDS)
         && (*code).co_kwonlyargcount == 0
         && Py_SIZE((*code).co_cellvars) == 0
 }
@@ -165,6 +167,8 @@ pub(super) unsafe fn initial_handler(ip: Ip, code: *mut PyCodeObject) -> Handler
         UNARY_NEGATIVE => arithmetic::negate,
         BUILD_SLICE if following == BINARY_SUBSCR => subscripts::slice_of_sequence::<false>,
         BUILD_SLICE if following == STORE_SUBSCR => subscripts::slice_of_sequence::<true>,
+        BUILD_TUPLE if (*ip).arg > 0 => build_tuple,
+        GET_YIELD_FROM_ITER => generators::delegate_to_generator,
         LIST_APPEND => append_to_list,
         JUMP_ABSOLUTE if closes_unwatched_loop(ip, (*ip).cache.branch.if_true) => loop_back,
         JUMP_ABSOLUTE | JUMP_FORWARD => jump,

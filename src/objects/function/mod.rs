@@ -12,24 +12,35 @@ use crate::python::*;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyFunction_NewWithQualName(code: *mut PyObject, globals: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
-    let func = _PyObject_GC_New(&raw mut PyFunction_Type).cast::<PyFunctionObject>();
+    let func = _PyObject_GC_Malloc(size_of::<PyFunctionObject>()).cast::<PyFunctionObject>();
     if func.is_null() {
         return null_mut();
     }
     let PyCodeObject { co_name, co_consts, .. } = *code.cast();
     let doc = tuple_items(co_consts).first().copied().filter(|&first| PyUnicode_Check(first));
     *func = PyFunctionObject {
-        ob_base: (*func).ob_base,
+        ob_base: PyObject_HEAD_INIT(&raw mut PyFunction_Type),
         func_code: Py_NewRef(code),
         func_globals: Py_NewRef(globals),
         func_doc: Py_NewRef(doc.unwrap_or(Py_None())),
         func_name: Py_NewRef(co_name),
-        func_module: Py_XNewRef(PyDict_GetItem(globals, id!("__name__"))),
+        func_module: Py_XNewRef(module_name_in(globals)),
         func_qualname: Py_NewRef(if qualname.is_null() { co_name } else { qualname }),
         ..PyFunctionObject::ZEROED
     };
     _PyObject_GC_TRACK(func);
     func.cast()
+}
+
+/// Borrowed, or NULL. It is the first entry of a module's dict.
+#[inline(always)]
+unsafe fn module_name_in(globals: *mut PyObject) -> *mut PyObject {
+    let (dict, name) = (globals.cast::<PyDictObject>(), id!("__name__"));
+    let has_entries = PyDict_CheckExact(globals) && (*dict).ma_values.is_null() && (*dict).ma_used > 0;
+    match has_entries.then(|| *DK_ENTRIES((*dict).ma_keys)) {
+        Some(first) if first.me_key == name => first.me_value,
+        _ => PyDict_GetItem(globals, name),
+    }
 }
 
 #[unsafe(no_mangle)]

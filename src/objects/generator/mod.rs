@@ -75,10 +75,12 @@ pub(crate) unsafe fn finish_generator(generator: *mut PyGenObject, failed: bool)
     release_frame(generator);
 }
 
+#[inline(always)]
 unsafe fn clear_handled_exception(generator: *mut PyGenObject) {
-    let _PyErr_StackItem { exc_type, exc_value, exc_traceback, .. } =
-        std::mem::replace(&mut (*generator).gi_exc_state, _PyErr_StackItem::ZEROED);
-    [exc_type, exc_value, exc_traceback].into_iter().for_each(|part| Py_XDECREF(part));
+    let handled = &raw mut (*generator).gi_exc_state;
+    Py_CLEAR(&raw mut (*handled).exc_type);
+    Py_CLEAR(&raw mut (*handled).exc_value);
+    Py_CLEAR(&raw mut (*handled).exc_traceback);
 }
 
 unsafe fn release_frame(generator: *mut PyGenObject) {
@@ -120,7 +122,10 @@ unsafe fn gen_send_ex(generator: *mut PyGenObject, how: Resume) -> *mut PyObject
 
     let thread = PyThreadState_GET();
     activate_generator(thread, generator, frame);
-    let result = PyEval_EvalFrameEx(frame, c_int::from(!matches!(how, Resume::Send(_))));
+    let result = match how {
+        Resume::Send(_) => quick::resume_directly(thread, frame).unwrap_or_else(|| PyEval_EvalFrameEx(frame, 0)),
+        _ => PyEval_EvalFrameEx(frame, 1),
+    };
     deactivate_generator(thread, generator, frame);
     if !result.is_null() && !(*frame).f_stacktop.is_null() {
         return result;

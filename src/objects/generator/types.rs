@@ -3,20 +3,21 @@
 use super::*;
 
 /// Steals `frame`. Fields past those of a plain generator start as zero.
+#[inline(always)]
 pub(super) unsafe fn gen_new_with_qualname(
     ty: *mut PyTypeObject,
     frame: *mut PyFrameObject,
     name: *mut PyObject,
     qualname: *mut PyObject,
 ) -> *mut PyObject {
-    let generator = _PyObject_GC_New(ty).cast::<PyGenObject>();
+    let generator = _PyObject_GC_Malloc((*ty).tp_basicsize as usize).cast::<PyGenObject>();
     if generator.is_null() {
         Py_DECREF(frame);
         return null_mut();
     }
     let name = if name.is_null() { (*(*frame).f_code).co_name } else { name };
     *generator = PyGenObject {
-        ob_base: (*generator).ob_base,
+        ob_base: PyObject_HEAD_INIT(ty),
         gi_frame: frame,
         gi_code: Py_NewRef((*frame).f_code).cast(),
         gi_name: Py_NewRef(name),
@@ -86,6 +87,10 @@ pub unsafe extern "C" fn PyGen_NeedsFinalizing(generator: *mut PyGenObject) -> c
 pub unsafe extern "C" fn _PyGen_Finalize(object: *mut PyObject) {
     let generator = object.cast::<PyGenObject>();
     let Some(frame) = suspended_frame(generator) else { return };
+    // With no handler to run and nobody watching, GeneratorExit would only unwind the frame.
+    if PyGen_CheckExact(generator) && PyGen_NeedsFinalizing(generator) == 0 && !Attention::any() && Py_REFCNT(frame) == 1 && _PyGen_yf(generator).owned().is_err() {
+        return close_without_raising(generator, frame);
+    }
     let pending = FetchedError::take();
     let outcome = if let Some(finalizer) = async_gen_finalizer(object) {
         call(finalizer, &[object]).map(drop)
@@ -99,6 +104,15 @@ pub unsafe extern "C" fn _PyGen_Finalize(object: *mut PyObject) {
         PyErr_WriteUnraisable(object);
     }
     pending.restore();
+}
+
+unsafe fn close_without_raising(generator: *mut PyGenObject, frame: *mut PyFrameObject) {
+    let mut top = std::mem::take(&mut (*frame).f_stacktop);
+    while top > (*frame).f_valuestack {
+        top = top.sub(1);
+        Py_XDECREF(*top);
+    }
+    finish_generator(generator, false);
 }
 
 unsafe fn gen_dealloc(generator: *mut PyGenObject) {

@@ -44,7 +44,9 @@ pub unsafe fn tuple_from_fn(size: Py_ssize_t, mut item: impl FnMut(Py_ssize_t) -
     }
     let tuple = allocate(size);
     if !tuple.is_null() {
-        (0..size).for_each(|index| PyTuple_SET_ITEM(tuple, index, item(index)));
+        for index in 0..size {
+            PyTuple_SET_ITEM(tuple, index, item(index));
+        }
         _PyObject_GC_TRACK(tuple);
     }
     tuple

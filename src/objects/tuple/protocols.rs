@@ -30,14 +30,27 @@ unsafe fn tuplerepr(tuple: *mut PyObject) -> PyResult {
     writer.finish()
 }
 
-unsafe fn tuplehash(tuple: *mut PyObject) -> PyResult<Py_hash_t> {
-    check_native_stack(c" while hashing a tuple")?;
+#[inline(never)]
+unsafe extern "C" fn tuplehash(tuple: *mut PyObject) -> Py_hash_t {
+    if check_native_stack(c" while hashing a tuple").is_err() {
+        return -1;
+    }
     let (mut hash, mut multiplier) = (0x34_5678_usize, _PyHASH_MULTIPLIER);
     for (remaining, &item) in (0..Py_SIZE(tuple) as usize).rev().zip(tuple_items(tuple)) {
-        hash = (hash ^ PyObject_Hash(item).or_raised()? as usize).wrapping_mul(multiplier);
+        let item_hash = match (*Py_TYPE(item)).tp_hash {
+            _ if PyLong_CheckExact(item) && let Some(value) = medium_value(item) => valid_hash(value as Py_hash_t),
+            _ if PyUnicode_CheckExact(item) && (*item.cast::<PyASCIIObject>()).hash != -1 => (*item.cast::<PyASCIIObject>()).hash,
+            Some(slot) if slot == tuplehash as hashfunc => tuplehash(item),
+            Some(slot) => slot(item),
+            None => PyObject_Hash(item),
+        };
+        if item_hash == -1 {
+            return -1;
+        }
+        hash = (hash ^ item_hash as usize).wrapping_mul(multiplier);
         multiplier = multiplier.wrapping_add(82_520 + 2 * remaining);
     }
-    Ok(valid_hash(hash.wrapping_add(97_531) as Py_hash_t))
+    valid_hash(hash.wrapping_add(97_531) as Py_hash_t)
 }
 
 unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
@@ -158,7 +171,7 @@ pub static mut PyTuple_Type: PyTypeObject = PyTypeObject {
         mp_length: lenfunc!(tuplelength),
         mp_subscript: binaryfunc!(tuplesubscript),
     }),
-    tp_hash: hashfunc!(tuplehash),
+    tp_hash: Some(tuplehash),
     tp_getattro: Some(PyObject_GenericGetAttr),
     tp_flags: type_flags!(HAVE_GC | BASETYPE | TUPLE_SUBCLASS),
     tp_doc: c"tuple(iterable=(), /)\n--\n\nAn immutable sequence.".as_ptr(),
