@@ -280,6 +280,9 @@ impl Signature {
         {
             return Err(self.too_many(given, keyword_count));
         }
+        if self.rest_at == Some(0) && self.keywords_at.is_none() && keyword_count > self.named {
+            return Err(self.too_many(0, keyword_count));
+        }
         let by_position = given.min(self.positional);
         values[..by_position].copy_from_slice(&positional[..by_position]);
 

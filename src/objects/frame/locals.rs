@@ -2,7 +2,8 @@
 
 use crate::python::*;
 
-/// Each variable's name, and the place that holds its value: a slot of the frame, or the inside of a cell.
+/// Each variable's name, and the place that holds its value: a slot of the frame, or the inside of a cell. It
+/// is NULL for a cell that `frame.clear()` has dropped.
 ///
 /// As in CPython, each kind comes last to first, which shows in the order of `locals()`.
 unsafe fn named_variables(frame: *mut PyFrameObject) -> impl Iterator<Item = (*mut PyObject, *mut *mut PyObject)> {
@@ -10,9 +11,9 @@ unsafe fn named_variables(frame: *mut PyFrameObject) -> impl Iterator<Item = (*m
     let slots = frame_fast_locals(frame);
     let locals = tuple_items(co_varnames).iter().take(co_nlocals as usize).enumerate().rev();
     let in_cells = move |names: &'static [*mut PyObject], first: usize| {
-        names.iter().enumerate().rev().filter_map(move |(index, &name)| {
-            let cell = (*slots.add(first + index)).check().ok()?;
-            Some((name, &raw mut (*cell.cast::<PyCellObject>()).ob_ref))
+        names.iter().enumerate().rev().map(move |(index, &name)| {
+            let cell = (*slots.add(first + index)).cast::<PyCellObject>();
+            (name, if cell.is_null() { null_mut() } else { &raw mut (*cell).ob_ref })
         })
     };
     // A class body's free variables belong to the function around it, and must not become class attributes.
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn PyFrame_FastToLocalsWithError(frame: *mut PyFrameObject
         }
         let locals = (*frame).f_locals;
         for (name, place) in named_variables(frame) {
-            match Owned::new_ref_or_none(*place) {
+            match place.as_ref().and_then(|&value| Owned::new_ref_or_none(value)) {
                 Some(value) => PyObject_SetItem(locals, name, *value).status()?,
                 None if PyDict_CheckExact(locals) && PyDict_GetItem(locals, name).is_null() => {}
                 None => PyObject_DelItem(locals, name).status().or_else(|_| swallow(PyExc_KeyError))?,
@@ -58,8 +59,12 @@ pub unsafe extern "C" fn PyFrame_LocalsToFast(frame: *mut PyFrameObject, clear: 
         return;
     }
     let (pending, locals) = (FetchedError::take(), (*frame).f_locals);
-    for (name, place) in named_variables(frame) {
-        let value = if PyDict_CheckExact(locals) { Py_XNewRef(PyDict_GetItem(locals, name)) } else { PyObject_GetItem(locals, name) };
+    for (name, place) in named_variables(frame).filter(|(_, place)| !place.is_null()) {
+        let value = if PyDict_CheckExact(locals) {
+            Py_XNewRef(PyDict_GetItem(locals, name))
+        } else {
+            PyObject_GetItem(locals, name)
+        };
         PyErr_Clear();
         if !value.is_null() || clear != 0 {
             Py_XSETREF(place, value);

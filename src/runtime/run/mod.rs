@@ -96,7 +96,10 @@ pub unsafe extern "C" fn PyRun_SimpleFileExFlags(
         run_script(&contents, CStr::from_ptr(filename), *globals, flags)
     });
     flush_io();
+    // A SystemExit finalizes the runtime from in here, and the globals have to be free to die.
+    drop(globals);
     let status = print_failure(result);
+    let Ok(globals) = main_globals() else { return -1 };
     for name in [id!("__file__"), id!("__cached__")] {
         if lends_file_name && PyDict_DelItem(*globals, name) < 0 {
             PyErr_Clear();
