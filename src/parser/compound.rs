@@ -38,6 +38,9 @@ impl Parser<'_, '_> {
                 this.expect(Kind::Newline)?;
                 return Ok(body);
             }
+            if this.at(Kind::Stray) {
+                return Err(this.unexpected());
+            }
             if !this.eat(Kind::Indent)? {
                 return Err(this.tokenizer.rejection(ErrorClass::Indentation, "expected an indented block"));
             }

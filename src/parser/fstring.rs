@@ -56,6 +56,11 @@ impl Parser<'_, '_> {
                     end = memchr::memchr(b'}', &text[end..]).map_or(text.len(), |distance| end + distance + 1);
                     continue;
                 }
+                if text[end] == b'N' {
+                    // The escape is malformed, and that outranks any fault after it.
+                    end += 1;
+                    break;
+                }
                 if text[end] == b'{' {
                     self.warn_invalid_escape_sequence(b'{', pieces);
                 }

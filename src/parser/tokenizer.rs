@@ -139,7 +139,7 @@ impl<'a> Tokenizer<'a> {
         Err(self.error_here(class, message, false))
     }
 
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> u8 {
         if self.cursor == self.line_end && !self.next_line() {
             return END;
@@ -162,6 +162,7 @@ impl<'a> Tokenizer<'a> {
         while self.eat(wanted) {}
     }
 
+    #[inline(never)]
     fn next_line(&mut self) -> bool {
         if self.saw_end {
             return false;

@@ -51,6 +51,21 @@ pub unsafe fn constant_from_object(object: *mut PyObject) -> PyResult<Option<Con
     }))
 }
 
+/// CPython keeps one string for each of these names and interns only the first two, both of which show in a `.pyc`.
+unsafe fn anonymous_code_name(name: &Name) -> PyResult<Option<Owned>> {
+    const NAMES: [&str; 6] = ["<module>", "<lambda>", "<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"];
+    static mut STRINGS: [Option<Owned>; NAMES.len()] = [const { None }; NAMES.len()];
+    let Some(index) = NAMES.iter().position(|&known| name == known) else { return Ok(None) };
+    if STRINGS[index].is_none() {
+        let mut string = str_from_ascii(name)?;
+        if index < 2 {
+            PyUnicode_InternInPlace((&raw mut string).cast());
+        }
+        STRINGS[index] = Some(string);
+    }
+    Ok(STRINGS[index].clone())
+}
+
 /// Makes objects, and remembers the interned string of each name.
 #[derive(Default)]
 pub struct ObjectMaker {
@@ -63,6 +78,9 @@ impl ObjectMaker {
     pub unsafe fn name(&mut self, name: &Name) -> PyResult {
         if let Some(string) = self.names.get(name) {
             return Ok(string.clone());
+        }
+        if let Some(string) = anonymous_code_name(name)? {
+            return Ok(string);
         }
         let mut string = str_from_any_utf8(name)?;
         PyUnicode_InternInPlace((&raw mut string).cast());

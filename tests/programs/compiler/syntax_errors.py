@@ -12,7 +12,7 @@ def attempt(source, mode="exec", flags=0):
 
 TOKENS = r"""
 'abc ¦ '''abc⏎d ¦ 0x ¦ 0b12 ¦ 0o8 ¦ 1__0 ¦ 1_ ¦ 012 ¦ 0_0 ¦ 1e+ ¦ 1if 1else 2 ¦ a \ b ¦ a € b ¦ é $ ¦ a ? ¦ 1 <> 2 ¦ a..b
- x ¦ if a:⏎b ¦ if a:⏎  b⏎ c ¦ if a:⏎→b⏎        c ¦ if a:⏎  @b⏎c ¦ (a ¦ a) ¦ (a] ¦ a +⏎b ¦ a + \
+ x ¦ if a:⏎b ¦ if a:⏎  b⏎ c ¦ if a:⏎→b⏎        c ¦ if a:⏎  @b⏎c ¦ if a:⏎$ ¦ (a ¦ a) ¦ (a] ¦ a +⏎b ¦ a + \
 """
 GRAMMAR = r"""
 print 'a' ¦ a = ¦ def f(**a, b): 0 ¦ try: a⏎else: b ¦ async x ¦ @a[0]⏎def f(): 0 ¦ from a import (*) ¦ a[] ¦ {a: b, c} ¦ a not b
@@ -25,7 +25,7 @@ __debug__ = 1 ¦ a.__debug__ = 1 ¦ def f(__debug__): 0 ¦ import a as __debug__
 with a as f(): 0 ¦ for 1 in a: 0 ¦ f(a=1, a=2) ¦ f(a.b=1) ¦ f(lambda: a=1) ¦ f(a=1, b) ¦ f(**a, b) ¦ f(**a, *b)
 f(a for a in b, c) ¦ class A(a for a in b): 0 ¦ def f(a=1, b): 0 ¦ def f(*): 0 ¦ def f(*, **a): 0 ¦ from a import b,
 [*a for a in b] ¦ {**a for a in b} ¦ b'é' ¦ b'a' 'b' ¦ '\x4' ¦ 'é\u12' ¦ '\U00110000' ¦ '\N' ¦ '\N{' ¦ b'\x4'
-f'{' ¦ f'}' ¦ f'{}' ¦ f'{a b}' ¦ f'{a!x}' ¦ f'{a#}' ¦ f'{"}' ¦ f'{(}' ¦ f'{"\n"}' ¦ f'{a:{b:{c}}}' ¦ f'{f(a=1, b)}'
+f'{' ¦ f'}' ¦ f'\Na}' ¦ f'{}' ¦ f'{a b}' ¦ f'{a!x}' ¦ f'{a#}' ¦ f'{"}' ¦ f'{(}' ¦ f'{"\n"}' ¦ f'{a:{b:{c}}}' ¦ f'{f(a=1, b)}'
 """
 SCOPES = r"""
 from __future__ import braces ¦ from __future__ import more ¦ a; from __future__ import division
