@@ -1,6 +1,6 @@
 """Run one module of the regression suite for regrtest.py, on the Python under test.
 
-The verdicts file gets an empty line as each case passes, and at the end the names of those that failed.
+The verdicts file gets an empty line as each case passes, and at the end the names of the others.
 """
 
 import importlib
@@ -29,7 +29,7 @@ class Result(unittest.TextTestResult):
         record("")
 
     def stopTestRun(self) -> None:
-        for test, _traceback in self.failures + self.errors:
+        for test, _why in self.failures + self.errors + self.skipped:
             record(getattr(test, "test_case", test).id())
 
 
