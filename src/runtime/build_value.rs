@@ -20,7 +20,9 @@ const SEPARATORS: &[u8] = b",: \t";
 impl Builder<'_> {
     unsafe fn eat(&mut self, symbol: u8) -> bool {
         let found = *self.format == symbol;
-        self.format = self.format.add(found.into());
+        if found {
+            self.format = self.format.add(1);
+        }
         found
     }
 
@@ -108,7 +110,9 @@ impl Builder<'_> {
             self.format = self.format.add(1);
         }
         let unit = *self.format;
-        self.format = self.format.add((unit != 0).into());
+        if unit != 0 {
+            self.format = self.format.add(1);
+        }
         match unit {
             b'(' => self.tuple_until(b')'),
             b'[' => PySequence_List(*self.tuple_until(b']')?).owned(),

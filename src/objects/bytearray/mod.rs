@@ -37,7 +37,7 @@ unsafe fn can_resize(array: *mut PyByteArrayObject) -> PyResult<()> {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 unsafe fn resize(array: *mut PyByteArrayObject, size: usize) -> PyResult<()> {
     if size == Py_SIZE(array) as usize {
         return Ok(());
@@ -47,7 +47,8 @@ unsafe fn resize(array: *mut PyByteArrayObject, size: usize) -> PyResult<()> {
     let fits = size + ((*array).ob_start.addr() - (*array).ob_bytes.addr()) < allocated;
     if !fits || size < allocated / 2 {
         // Steady growth leaves room for more; a jump or a shrink takes what it needs.
-        let spare = if !fits && size <= allocated + allocated / 8 { size / 8 + if size < 9 { 3 } else { 6 } } else { 1 };
+        let spare =
+            if !fits && size <= allocated + allocated / 8 { size / 8 + if size < 9 { 3 } else { 6 } } else { 1 };
         if !reallocate(array, size, size.saturating_add(spare)) && !fits {
             return no_memory();
         }
@@ -56,6 +57,7 @@ unsafe fn resize(array: *mut PyByteArrayObject, size: usize) -> PyResult<()> {
     Ok(())
 }
 
+#[inline(never)]
 unsafe fn reallocate(array: *mut PyByteArrayObject, size: usize, allocated: usize) -> bool {
     let (old, start) = ((*array).ob_bytes, (*array).ob_start);
     let block = if old == start { PyObject_Realloc(old.cast(), allocated) } else { PyObject_Malloc(allocated) };
@@ -90,7 +92,7 @@ unsafe fn bytearray_setslice_linear(array: *mut PyByteArrayObject, range: Range<
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 unsafe fn append_bytes(array: *mut PyByteArrayObject, new: &[u8]) -> PyResult<()> {
     let size = Py_SIZE(array) as usize;
     resize(array, size + new.len())?;

@@ -81,5 +81,5 @@ case_changes! {
     bytes_upper: |text| text.iter().map(u8::to_ascii_uppercase);
     bytes_swapcase: |text| text.iter().map(|&byte| if byte.is_ascii_alphabetic() { byte ^ 0x20 } else { byte });
     bytes_title: |text| titled(text);
-    bytes_capitalize: |text| titled(text).take(1).chain(text.iter().skip(1).map(u8::to_ascii_lowercase));
+    bytes_capitalize: |text| text.iter().enumerate().map(|(at, byte)| if at == 0 { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() });
 }

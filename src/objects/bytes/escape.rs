@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::hex_digit;
 use crate::python::*;
 
 /// The few ASCII characters that stand for one character.
@@ -37,16 +36,29 @@ impl EscapeSequence {
     }
 
     /// `\xe9`, `\u20ac` or `\U0001f40d`.
-    #[inline]
+    #[inline(always)]
     pub fn hexadecimal(ch: u32) -> Self {
-        let (letter, digits) = match ch {
-            ..0x100 => (b'x', 2),
-            0x100..0x1_0000 => (b'u', 4),
-            _ => (b'U', 8),
-        };
+        match ch {
+            ..0x100 => Self::with_digits::<2>(b'x', ch),
+            0x100..0x1_0000 => Self::with_digits::<4>(b'u', ch),
+            _ => Self::with_digits::<8>(b'U', ch),
+        }
+    }
+
+    #[inline(always)]
+    fn with_digits<const DIGITS: usize>(letter: u8, ch: u32) -> Self {
         let mut text = [b'\\', letter, 0, 0, 0, 0, 0, 0, 0, 0];
-        (0..digits).for_each(|place| text[1 + digits - place] = hex_digit((ch >> (4 * place)) as u8 & 0xf));
-        EscapeSequence { text, length: 2 + digits }
+        (0..DIGITS)
+            .for_each(|place| text[1 + DIGITS - place] = b"0123456789abcdef"[(ch >> (4 * place)) as usize & 0xf]);
+        EscapeSequence { text, length: 2 + DIGITS }
+    }
+
+    /// Copying the whole array costs less than copying a varying part of it.
+    #[inline(always)]
+    pub unsafe fn write_to(self, out: &mut BytesWriter) -> PyResult<()> {
+        out.spare(self.text.len())?.copy_from_slice(&self.text);
+        out.advance(self.length);
+        Ok(())
     }
 
     /// `&#8364;`.
@@ -78,6 +90,7 @@ pub(crate) fn simple_escape_value(letter: u8) -> Option<u8> {
 }
 
 /// The value of up to `limit` digits at the start of `text`, and how many there are.
+#[inline(always)]
 pub(crate) fn leading_digits(text: &[u8], radix: u32, limit: usize) -> (u32, usize) {
     let digits = text.iter().take(limit).map_while(|&digit| char::from(digit).to_digit(radix));
     digits.fold((0, 0), |(value, count), digit| (value * radix + digit, count + 1))

@@ -14,7 +14,7 @@ static HEX_VALUES: [u8; 256] = byte_table!(|byte| match (byte as char).to_digit(
 
 /// Computed, not looked up, so that loops over it are vectorised.
 #[inline(always)]
-pub(crate) fn hex_digit(nibble: u8) -> u8 {
+fn hex_digit(nibble: u8) -> u8 {
     nibble + if nibble < 10 { b'0' } else { b'a' - 10 }
 }
 
@@ -40,7 +40,9 @@ pub(super) unsafe fn bytes_hex(string: *mut PyObject) -> *mut PyObject {
 
 /// How many bytes were written, or the position of the first character that is out of place.
 fn read_hex(out: &mut [u8], text: &[u8]) -> Result<usize, usize> {
-    let value = |at: usize| text.get(at).map(|&digit| HEX_VALUES[usize::from(digit)]).filter(|&value| value != NOT_HEX).ok_or(at);
+    let value = |at: usize| {
+        text.get(at).map(|&digit| HEX_VALUES[usize::from(digit)]).filter(|&value| value != NOT_HEX).ok_or(at)
+    };
     let (mut at, mut written) = (0, 0);
     while at < text.len() {
         match value(at) {

@@ -196,13 +196,27 @@ pub unsafe extern "C" fn PyBytes_FromObject(source: *mut PyObject) -> *mut PyObj
 /// The integers that iterating over `source` gives. `noun` starts the complaint about one that is out of range.
 pub unsafe fn collect_bytes(source: *mut PyObject, items: PyIterator, noun: &str) -> PyResult {
     let mut writer = BytesWriter::with_capacity(PyObject_LengthHint(source, 64).check()? as usize)?;
-    for item in items {
-        writer.push(byte_value(*item?, noun)?)?;
-    }
+    for_each_byte(source, items, noun, |byte| writer.push(byte))?;
     writer.finish()
 }
 
-#[inline]
+/// An exact list is read in place, though `__index__` may change it meanwhile.
+#[inline(always)]
+pub unsafe fn for_each_byte(
+    source: *mut PyObject,
+    mut items: PyIterator,
+    noun: &str,
+    mut take: impl FnMut(u8) -> PyResult<()>,
+) -> PyResult<()> {
+    if !PyList_CheckExact(source) {
+        return items.try_for_each(|item| take(byte_value(*item?, noun)?));
+    }
+    (0..)
+        .map_while(|index| list_items(source).get(index))
+        .try_for_each(|&item| take(byte_value(*Owned::new_ref(item), noun)?))
+}
+
+#[inline(always)]
 pub unsafe fn byte_value(number: *mut PyObject, noun: &str) -> PyResult<u8> {
     let value = index_value(number, null_mut())?;
     u8::try_from(value).or_else(|_| raise!(PyExc_ValueError, "{noun} must be in range(0, 256)"))

@@ -99,7 +99,7 @@ impl Charmap {
 }
 
 impl Encoding for Charmap {
-    const ESCAPES_SURROGATES: bool = false;
+    const EXTENDS_ASCII: bool = false;
 
     fn describe(&self) -> (&'static CStr, &'static CStr) {
         (c"charmap", UNDEFINED)

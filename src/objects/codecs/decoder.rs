@@ -21,7 +21,13 @@ impl<I: Iterator<Item = u32>> CharSource for Each<I> {
 }
 
 #[inline(always)]
-pub(super) unsafe fn fill_characters(kind: c_uint, data: *mut c_void, at: usize, count: usize, source: impl CharSource) {
+pub(super) unsafe fn fill_characters(
+    kind: c_uint,
+    data: *mut c_void,
+    at: usize,
+    count: usize,
+    source: impl CharSource,
+) {
     match kind {
         PyUnicode_1BYTE_KIND => source.fill(from_raw_parts_mut(data.cast::<Py_UCS1>().add(at), count)),
         PyUnicode_2BYTE_KIND => source.fill(from_raw_parts_mut(data.cast::<Py_UCS2>().add(at), count)),
@@ -73,8 +79,11 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads `count` bytes as Latin-1.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn copy_bytes(&mut self, count: usize) -> PyResult<()> {
+        if count == 0 {
+            return Ok(());
+        }
         let run = &self.rest()[..count];
         self.at += count;
         self.extend(count, if run.is_ascii() { 0x7f } else { 0xff }, Each(run.iter().map(|&byte| byte.into())))
@@ -87,12 +96,27 @@ impl<'a> Decoder<'a> {
         self.extend(1, ch, Each(std::iter::once(ch)))
     }
 
+    /// Adds up to `most` characters, each with the size of its input. The first is outside the basic plane.
+    #[inline(always)]
+    pub unsafe fn emit_wide(&mut self, most: usize, chars: impl Iterator<Item = (u32, usize)>) -> PyResult<()> {
+        let writer = &mut self.out.0;
+        _PyUnicodeWriter_Prepare(writer, most as Py_ssize_t, 0x10_ffff).check()?;
+        let room = from_raw_parts_mut(writer.data.cast::<Py_UCS4>().offset(writer.pos), most);
+        let (mut written, mut read) = (0, 0);
+        for (slot, (ch, size)) in room.iter_mut().zip(chars) {
+            (*slot, written, read) = (ch, written + 1, read + size);
+        }
+        (writer.pos, self.at) = (writer.pos + written, self.at + read);
+        Ok(())
+    }
+
     pub unsafe fn emit_str(&mut self, string: *mut PyObject) -> PyResult<()> {
         self.out.0.overallocate = 1;
         self.out.push_str(string)
     }
 
     /// The next `size` bytes are not valid. Unless the handler raises, decoding goes on from where it says.
+    #[inline(always)]
     pub unsafe fn fail(&mut self, size: usize, reason: &CStr) -> PyResult<()> {
         let bad = &self.rest()[..size];
         self.out.0.overallocate = 1;
@@ -111,7 +135,9 @@ impl<'a> Decoder<'a> {
     unsafe fn unicode_decode_call_errorhandler(&mut self, size: usize, reason: &CStr) -> PyResult<()> {
         let (start, end) = (self.at as Py_ssize_t, (self.at + size) as Py_ssize_t);
         let (handler, exception) = match self.recovery.take() {
-            Some((handler, exception)) => update_exception(*exception, start, end, reason).map(|()| (handler, exception))?,
+            Some((handler, exception)) => {
+                update_exception(*exception, start, end, reason).map(|()| (handler, exception))?
+            }
             None => {
                 let handler = PyCodec_LookupError(self.errors).owned()?;
                 let args = (self.encoding, self.input, start, end, reason).into_py()?;
@@ -135,7 +161,12 @@ impl<'a> Decoder<'a> {
     }
 }
 
-pub(super) unsafe fn update_exception(exception: *mut PyObject, start: Py_ssize_t, end: Py_ssize_t, reason: &CStr) -> PyResult<()> {
+pub(super) unsafe fn update_exception(
+    exception: *mut PyObject,
+    start: Py_ssize_t,
+    end: Py_ssize_t,
+    reason: &CStr,
+) -> PyResult<()> {
     let fields = exception.cast::<PyUnicodeErrorObject>();
     ((*fields).start, (*fields).end) = (start, end);
     Py_XSETREF(&raw mut (*fields).reason, reason.into_py()?.into_raw());

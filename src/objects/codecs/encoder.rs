@@ -12,8 +12,8 @@ pub(super) trait Encoding {
     const UNIT_SIZE: usize = 1;
     /// Text from a handler must be ASCII.
     const ASCII_REPLACEMENTS: bool = false;
-    /// `surrogateescape` may write part of a bad run, and leave the rest to the handler.
-    const ESCAPES_SURROGATES: bool = true;
+    /// ASCII is its own encoding, so the standard handlers' bytes can be written as they are.
+    const EXTENDS_ASCII: bool = true;
 
     /// The codec's name and the reason, for `UnicodeEncodeError`.
     fn describe(&self) -> (&'static CStr, &'static CStr);
@@ -30,13 +30,20 @@ struct Encoder<E> {
     string: *mut PyObject,
     out: BytesWriter,
     errors: Errors,
+    policy: ErrorPolicy,
     handler: Option<Owned>,
     exception: Option<Owned>,
 }
 
 /// Appends the encoded string to `out`.
-pub(super) unsafe fn encode_with(encoding: impl Encoding, string: *mut PyObject, errors: Errors, out: BytesWriter) -> PyResult {
-    let mut encoder = Encoder { encoding, string, out, errors, handler: None, exception: None };
+pub(super) unsafe fn encode_with(
+    encoding: impl Encoding,
+    string: *mut PyObject,
+    errors: Errors,
+    out: BytesWriter,
+) -> PyResult {
+    let mut encoder =
+        Encoder { encoding, string, out, errors, policy: ErrorPolicy::named(errors), handler: None, exception: None };
     with_units!(text_argument(string)?, |text| encoder.encode(text))?;
     encoder.out.finish()
 }
@@ -56,23 +63,26 @@ impl<E: Encoding> Encoder<E> {
     /// Says where to go on from.
     #[inline(never)]
     unsafe fn recover(&mut self, mut bad: Range<usize>) -> PyResult<usize> {
-        let (policy, text) = (ErrorPolicy::named(self.errors), units(self.string));
+        let (policy, text) = (self.policy, units(self.string));
         for index in bad.clone() {
             let ch = text.at(index);
             let replacement = match policy {
                 ErrorPolicy::Ignore => break,
                 ErrorPolicy::Strict if E::UNIT_SIZE == 1 && !E::ASCII_REPLACEMENTS => return self.raise(bad),
+                ErrorPolicy::Replace if E::EXTENDS_ASCII => return self.out.repeat(b'?', bad.len()).map(|()| bad.end),
                 ErrorPolicy::Replace => EscapeSequence::of(b"?"),
                 ErrorPolicy::BackslashReplace => EscapeSequence::hexadecimal(ch),
                 ErrorPolicy::XmlCharRefReplace => EscapeSequence::xml_reference(ch),
-                ErrorPolicy::SurrogateEscape if E::ESCAPES_SURROGATES && (0xdc80..=0xdcff).contains(&ch) => {
+                ErrorPolicy::SurrogateEscape if E::EXTENDS_ASCII && (0xdc80..=0xdcff).contains(&ch) => {
                     self.out.push(ch as u8)?;
                     bad.start += 1;
                     continue;
                 }
                 _ => return self.unicode_encode_call_errorhandler(bad),
             };
-            if self.encoding.encode_run(&replacement, &mut self.out)? < replacement.len() {
+            if E::EXTENDS_ASCII {
+                replacement.write_to(&mut self.out)?;
+            } else if self.encoding.encode_run(&replacement, &mut self.out)? < replacement.len() {
                 return self.raise(bad);
             }
         }
@@ -99,7 +109,8 @@ impl<E: Encoding> Encoder<E> {
         }
         let answer = call(self.handler.as_raw(), &[self.make_encode_exception(bad.clone())?])?;
         let complaint = "encoding error handler must return (str/bytes, int) tuple";
-        let (replacement, position) = read_answer(*answer, |text| PyUnicode_Check(text) || PyBytes_Check(text), complaint)?;
+        let (replacement, position) =
+            read_answer(*answer, |text| PyUnicode_Check(text) || PyBytes_Check(text), complaint)?;
         let position = resume_position(position, PyUnicode_GET_LENGTH(self.string))?;
         let is_usable = if PyBytes_Check(replacement) {
             self.out.extend(bytes_slice(replacement))?;
@@ -113,7 +124,12 @@ impl<E: Encoding> Encoder<E> {
     }
 }
 
-pub(super) unsafe fn new_encode_error(encoding: &CStr, string: *mut PyObject, bad: Range<usize>, reason: &CStr) -> PyResult {
+pub(super) unsafe fn new_encode_error(
+    encoding: &CStr,
+    string: *mut PyObject,
+    bad: Range<usize>,
+    reason: &CStr,
+) -> PyResult {
     call(PyExc_UnicodeEncodeError, tuple_items(*(encoding, string, bad.start, bad.end, reason).into_py()?))
 }
 
@@ -121,6 +137,10 @@ pub(super) unsafe fn new_encode_error(encoding: &CStr, string: *mut PyObject, ba
 #[inline(always)]
 pub(super) fn leading_run<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
     const BLOCK: usize = 32;
+    // Between errors that come thick and fast, runs are short.
+    if let Some(short) = items.iter().take(8).position(|&item| !test(item)) {
+        return short;
+    }
     let passes = |block: &&[T; BLOCK]| block.iter().fold(true, |all, &item| all & test(item));
     let skipped = BLOCK * items.as_chunks().0.iter().take_while(passes).count();
     skipped + items[skipped..].iter().take_while(|&&item| test(item)).count()

@@ -2,6 +2,7 @@
 
 use super::decoder::Decoder;
 use super::text_argument;
+use crate::algo::text::Unit;
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -22,13 +23,17 @@ pub unsafe fn character_names() -> PyResult<&'static _PyUnicode_Name_CAPI> {
 }
 
 /// Reads up to the next backslash, and gives what follows that; `None` at the end.
+#[inline(always)]
 unsafe fn read_to_escape<'a>(decoder: &mut Decoder<'a>) -> PyResult<Option<&'a [u8]>> {
     let rest = decoder.rest();
-    decoder.copy_bytes(memchr::memchr(b'\\', rest).unwrap_or(rest.len()))?;
+    if rest.first() != Some(&b'\\') {
+        decoder.copy_bytes(memchr::memchr(b'\\', rest).unwrap_or(rest.len()))?;
+    }
     Ok(decoder.rest().get(1..))
 }
 
 /// `escape` starts with `x`, `u` or `U`.
+#[inline(always)]
 unsafe fn read_hex_escape(decoder: &mut Decoder, escape: &[u8], out_of_range: &CStr) -> PyResult<()> {
     let (wanted, truncated) = match escape[0] {
         b'x' => (2, c"truncated \\xXX escape"),
@@ -54,7 +59,9 @@ unsafe fn read_named_escape(decoder: &mut Decoder, braced: &[u8]) -> PyResult<()
         return decoder.fail(3 + length, MALFORMED);
     }
     let mut ch = 0;
-    if c_int::try_from(length).is_ok_and(|length| (names.getcode)(null_mut(), name.as_ptr().cast(), length, &mut ch, 0) != 0) {
+    if c_int::try_from(length)
+        .is_ok_and(|length| (names.getcode)(null_mut(), name.as_ptr().cast(), length, &mut ch, 0) != 0)
+    {
         return decoder.emit(ch, 4 + length);
     }
     decoder.fail(4 + length, c"unknown Unicode character name")
@@ -106,12 +113,10 @@ pub unsafe fn decode_raw_unicode_escape(bytes: &[u8], errors: Errors) -> PyResul
 unsafe fn encode_escaping(string: *mut PyObject, escape: impl Fn(u32) -> Option<EscapeSequence>) -> PyResult {
     let text = text_argument(string)?;
     let mut out = BytesWriter::with_capacity(text.len())?;
-    for ch in text.chars() {
-        match escape(ch) {
-            Some(sequence) => out.extend(&sequence)?,
-            None => out.push(ch as u8)?,
-        }
-    }
+    with_units!(text, |text| text.iter().try_for_each(|ch| match escape(ch.code()) {
+        Some(sequence) => sequence.write_to(&mut out),
+        None => out.push(ch.code() as u8),
+    }))?;
     out.finish()
 }
 

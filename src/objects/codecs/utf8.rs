@@ -10,6 +10,7 @@ use crate::python::*;
 const SIGNATURE: &[u8] = b"\xef\xbb\xbf";
 /// ASCII is tested for and copied this many characters at a time.
 const STRIDE: usize = 8;
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// Bytes that are known to be UTF-8.
 #[derive(Clone, Copy)]
@@ -43,12 +44,12 @@ impl CharSource for Valid<'_> {
                 let lead = u32::from(*read);
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
                 let (ch, size) = match lead {
-                    ..0x80 if written + STRIDE <= out.len() => {
-                        // The stride is copied whole; what follows its ASCII start is overwritten next.
-                        let stride = read.cast::<[u8; STRIDE]>().read();
-                        copy_units(out.get_unchecked_mut(written..written + STRIDE), &stride);
-                        let ascii = (u64::from_le_bytes(stride) & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8;
-                        (read, written) = (read.add(ascii), written + ascii);
+                    ..0x80 if written + STRIDE <= out.len() && read.cast::<u64>().read_unaligned() & HIGH_BITS == 0 => {
+                        copy_units(
+                            out.get_unchecked_mut(written..written + STRIDE),
+                            &read.cast::<[u8; STRIDE]>().read(),
+                        );
+                        (read, written) = (read.add(STRIDE), written + STRIDE);
                         continue;
                     }
                     ..0x80 => (lead, 1),
@@ -73,7 +74,7 @@ pub unsafe fn decode_utf8(bytes: &[u8], errors: Errors, mut consumed: Consumed) 
 
 #[inline(never)]
 unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> PyResult {
-    let Err(mut fault) = simdutf8::compat::from_utf8(bytes) else {
+    if simdutf8::basic::from_utf8(bytes).is_ok() {
         if let [lead @ ..0xc4, tail] = *bytes {
             return Ok(Owned::steal(latin1_char(lead << 6 | tail & 0x3f)));
         }
@@ -81,28 +82,33 @@ unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> 
         let string = PyUnicode_New(count as Py_ssize_t, max_char).owned()?;
         fill_characters(PyUnicode_KIND(*string), PyUnicode_DATA(*string), 0, count, Valid(bytes));
         return Ok(string);
-    };
+    }
     let mut decoder = Decoder::new(bytes, bytes.len(), c"utf-8", errors);
     loop {
-        read_valid(&mut decoder, fault.valid_up_to())?;
-        match (decoder.rest(), fault.error_len()) {
+        let (valid, fault_size) = match decoder.rest() {
+            [0x80..0xc2 | 0xf5..=0xff, ..] => (0, Some(1)),
+            rest => str::from_utf8(rest)
+                .map_or_else(|fault| (fault.valid_up_to(), fault.error_len()), |_| (rest.len(), None)),
+        };
+        read_valid(&mut decoder, valid)?;
+        match (decoder.rest(), fault_size) {
+            ([], _) => break,
             // The start of a surrogate waits too, as `surrogatepass` needs the whole of it.
             (_, None) | ([0xed, 0xa0..0xc0], _) if consumed.is_some() => break,
             (rest, None) => decoder.fail(rest.len(), c"unexpected end of data")?,
             ([0xc2..=0xf4, ..], Some(size)) => decoder.fail(size, c"invalid continuation byte")?,
             (_, Some(size)) => decoder.fail(size, c"invalid start byte")?,
         }
-        let rest = decoder.rest();
-        match simdutf8::compat::from_utf8(rest) {
-            Err(next) => fault = next,
-            Ok(_) => break read_valid(&mut decoder, rest.len())?,
-        }
     }
     decoder.finish(consumed)
 }
 
+#[inline(always)]
 unsafe fn read_valid(decoder: &mut Decoder, size: usize) -> PyResult<()> {
     let valid = Valid(&decoder.rest()[..size]);
+    if valid.0.is_ascii() {
+        return decoder.copy_bytes(size);
+    }
     let (count, max_char) = valid.measure();
     decoder.at += size;
     decoder.extend(count, max_char, valid)
@@ -123,11 +129,13 @@ impl Encoding for Utf8 {
 
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
-        let extra = |ch: u32| u32::from(ch >= 0x80) + u32::from(ch >= 0x800) + u32::from(ch >= 0x1_0000);
-        let extra_in = |block: &[T]| block.iter().map(|ch| extra(ch.code())).sum::<u32>() as usize;
-        let mut cursor = out.append(text.len() + text.chunks(1 << 16).map(extra_in).sum::<usize>())?.as_mut_ptr();
+        let longest = (size_of::<T>() + 1).min(4);
+        let start = out.spare(text.len() * longest)?.as_mut_ptr();
+        let mut cursor = start;
         for stride in text.chunks(STRIDE) {
-            if let Ok(&stride) = <&[T; STRIDE]>::try_from(stride) && stride.iter().fold(0, |bits, ch| bits | ch.code()) < 0x80 {
+            if let Ok(&stride) = <&[T; STRIDE]>::try_from(stride)
+                && stride.iter().fold(0, |bits, ch| bits | ch.code()) < 0x80
+            {
                 cursor = put(cursor, stride.map(|ch| ch.code() as u8));
                 continue;
             }
@@ -141,6 +149,7 @@ impl Encoding for Utf8 {
                 };
             }
         }
+        out.advance(cursor.offset_from_unsigned(start));
         Ok(text.len())
     }
 

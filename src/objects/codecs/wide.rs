@@ -35,13 +35,18 @@ pub(super) fn join_surrogates(high: u32, low: u32) -> Option<u32> {
 }
 
 fn codec_name(width: usize, byte_order: c_int) -> &'static CStr {
-    let names = if width == 2 { [c"utf-16-le", c"utf-16", c"utf-16-be"] } else { [c"utf-32-le", c"utf-32", c"utf-32-be"] };
+    let names =
+        if width == 2 { [c"utf-16-le", c"utf-16", c"utf-16-be"] } else { [c"utf-32-le", c"utf-32", c"utf-32-be"] };
     names[(byte_order.signum() + 1) as usize]
 }
 
 /// Reads units for as long as each is a character by itself.
 #[inline(always)]
-unsafe fn read_run<const WIDTH: usize>(decoder: &mut Decoder, big_endian: bool, is_char: impl Fn(u32) -> bool) -> PyResult<()> {
+unsafe fn read_run<const WIDTH: usize>(
+    decoder: &mut Decoder,
+    big_endian: bool,
+    is_char: impl Fn(u32) -> bool,
+) -> PyResult<()> {
     let (all, _) = decoder.rest().as_chunks::<WIDTH>();
     let count = leading_run(all, |unit| is_char(read_unit(unit, big_endian)));
     let chars = all[..count].iter().map(|&unit| read_unit(unit, big_endian));
@@ -49,17 +54,40 @@ unsafe fn read_run<const WIDTH: usize>(decoder: &mut Decoder, big_endian: bool, 
     decoder.extend(count, chars.clone().fold(0, |bits, ch| bits | ch), Each(chars))
 }
 
-pub unsafe fn decode_wide<const WIDTH: usize>(bytes: &[u8], errors: Errors, byte_order: &mut c_int, consumed: Consumed) -> PyResult {
-    let marked = [-1, 1].into_iter().find(|&order| *byte_order == 0 && bytes.starts_with(&unit_bytes::<WIDTH>(BYTE_ORDER_MARK, order > 0)));
+/// Reads UTF-16 from a surrogate pair up to the next fault, in one pass.
+unsafe fn read_with_pairs(decoder: &mut Decoder, big_endian: bool) -> PyResult<()> {
+    let mut units = decoder.rest().as_chunks::<2>().0.iter().map(|&unit| read_unit(unit, big_endian));
+    let most = units.len();
+    let next = || match units.next()? {
+        high if is_surrogate_code(high) => Some((join_surrogates(high, units.next()?)?, 4)),
+        ch => Some((ch, 2)),
+    };
+    decoder.emit_wide(most, std::iter::from_fn(next))
+}
+
+pub unsafe fn decode_wide<const WIDTH: usize>(
+    bytes: &[u8],
+    errors: Errors,
+    byte_order: &mut c_int,
+    consumed: Consumed,
+) -> PyResult {
+    let marked = [-1, 1]
+        .into_iter()
+        .find(|&order| *byte_order == 0 && bytes.starts_with(&unit_bytes::<WIDTH>(BYTE_ORDER_MARK, order > 0)));
     *byte_order = marked.unwrap_or(*byte_order);
     let big_endian = *byte_order > 0;
     let start = marked.map_or(0, |_| WIDTH);
-    let mut decoder = Decoder::new(bytes, (bytes.len() - start) / WIDTH, codec_name(WIDTH, if big_endian { 1 } else { -1 }), errors);
+    let mut decoder =
+        Decoder::new(bytes, (bytes.len() - start) / WIDTH, codec_name(WIDTH, if big_endian { 1 } else { -1 }), errors);
     decoder.at = start;
     let is_char = |unit| !is_surrogate_code(unit) && unit <= MAX_CODE_POINT;
     loop {
         // Written twice so that the byte order is a constant in each loop.
-        if big_endian { read_run::<WIDTH>(&mut decoder, true, is_char)? } else { read_run::<WIDTH>(&mut decoder, false, is_char)? }
+        if big_endian {
+            read_run::<WIDTH>(&mut decoder, true, is_char)?
+        } else {
+            read_run::<WIDTH>(&mut decoder, false, is_char)?
+        }
         let rest = decoder.rest();
         let unit = |index: usize| rest.as_chunks::<WIDTH>().0.get(index).map(|&unit| read_unit(unit, big_endian));
         match (unit(0), unit(1)) {
@@ -70,10 +98,10 @@ pub unsafe fn decode_wide<const WIDTH: usize>(bytes: &[u8], errors: Errors, byte
             (Some(0xdc00..), _) => decoder.fail(2, c"illegal encoding"),
             (_, None) if consumed.is_some() => break,
             (_, None) => decoder.fail(rest.len(), c"unexpected end of data"),
-            (Some(high), Some(low)) => match join_surrogates(high, low) {
-                Some(ch) => decoder.emit(ch, 4),
-                None => decoder.fail(2, c"illegal UTF-16 surrogate"),
-            },
+            (Some(high), Some(low)) if join_surrogates(high, low).is_some() => {
+                read_with_pairs(&mut decoder, big_endian)
+            }
+            _ => decoder.fail(2, c"illegal UTF-16 surrogate"),
         }?;
     }
     decoder.finish(consumed)
@@ -86,7 +114,7 @@ struct Wide<const WIDTH: usize> {
 impl<const WIDTH: usize> Encoding for Wide<WIDTH> {
     const UNIT_SIZE: usize = WIDTH;
     const ASCII_REPLACEMENTS: bool = true;
-    const ESCAPES_SURROGATES: bool = false;
+    const EXTENDS_ASCII: bool = false;
 
     fn describe(&self) -> (&'static CStr, &'static CStr) {
         (codec_name(WIDTH, self.byte_order), c"surrogates not allowed")
@@ -95,12 +123,14 @@ impl<const WIDTH: usize> Encoding for Wide<WIDTH> {
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
         let pairs = text.iter().filter(|ch| WIDTH == 2 && ch.code() > 0xffff).count();
-        let slots = out.append((text.len() + pairs) * WIDTH)?.as_chunks_mut::<WIDTH>().0.iter_mut();
+        let mut slots = out.append((text.len() + pairs) * WIDTH)?.as_chunks_mut::<WIDTH>().0.iter_mut();
         let (chars, big_endian) = (text.iter().map(|ch| ch.code()), self.byte_order > 0);
         match (pairs, big_endian) {
             (0, true) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, true)),
             (0, false) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, false)),
-            _ => slots.zip(chars.flat_map(utf16_units)).for_each(|(slot, unit)| *slot = unit_bytes(unit, big_endian)),
+            _ => chars.for_each(|ch| {
+                utf16_units(ch).for_each(|unit| *slots.next().unwrap_unchecked() = unit_bytes(unit, big_endian));
+            }),
         }
         Ok(text.len())
     }

@@ -155,12 +155,12 @@ unsafe fn tolist_rec(view: View, format: NativeFormat, start: *mut u8, dimension
     let shape = shape_of(&raw const (*view).view);
     let Some(&extent) = shape.get(dimension) else { return format.unpack_single(start) };
     let list = PyList_New(extent).owned()?;
+    // Only making a list can run Python code, so the items of a row need one check between them.
+    let (row, is_last) = (live_buffer(view)?.read(), dimension + 1 == shape.len());
     for index in 0..extent {
-        let place = step_into(live_buffer(view)?, start, dimension, index);
-        let item = if dimension + 1 == shape.len() {
-            format.unpack_single(place)
-        } else {
-            tolist_rec(view, format, place, dimension + 1)
+        let item = match is_last {
+            true => format.unpack_single(step_into(&row, start, dimension, index)),
+            false => tolist_rec(view, format, step_into(live_buffer(view)?, start, dimension, index), dimension + 1),
         };
         PyList_SET_ITEM(*list, index, item?.into_raw());
     }

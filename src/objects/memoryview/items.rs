@@ -78,7 +78,7 @@ impl NativeFormat {
         if self.0 == b'f' { item.cast::<f32>().read_unaligned().into() } else { item.cast::<f64>().read_unaligned() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub unsafe fn unpack_single(self, item: *const u8) -> PyResult {
         with_integer_type!(
             self.0,

@@ -122,7 +122,9 @@ impl Parser {
     #[inline(always)]
     unsafe fn next_unit(&mut self) -> u8 {
         let unit = self.peek();
-        self.format = self.format.add((unit != 0).into());
+        if unit != 0 {
+            self.format = self.format.add(1);
+        }
         unit
     }
 
