@@ -5,9 +5,10 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Callable, NamedTuple
+from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
 DRIVERS = PROJECT / "tools" / "memory_checks"

@@ -17,7 +17,7 @@ FINE, FAULTY, NOTHING_FAILED = 0, 3, 4
 
 def attempt(countdown: int) -> "tuple[object, bool]":
     """Return the result or the exception, and whether an allocation failed."""
-    names: "dict[str, object]" = {"__name__": "__main__"}
+    names: dict[str, object] = {"__name__": "__main__"}
     outcome: object
     try:
         fail_allocation(countdown)
@@ -65,7 +65,7 @@ def judge_in_child(countdown: int) -> int:
 
 
 def main() -> bool:
-    verdicts: "list[int]" = []
+    verdicts: list[int] = []
     while NOTHING_FAILED not in verdicts[-1:] and verdicts.count(FAULTY) < 20:
         verdicts.append(judge_in_child(len(verdicts)))
     print(len(verdicts), "allocations")
