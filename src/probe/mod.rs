@@ -102,7 +102,12 @@ pub unsafe fn is_observed() -> bool {
 
 #[inline(always)]
 pub unsafe fn active() -> bool {
-    cfg!(feature = "probes") && STATE != State::Off
+    if !cfg!(feature = "probes") || STATE == State::Off {
+        return false;
+    }
+    // Without this, the reporting code lies in the middle of each function, and is jumped over every time.
+    std::hint::cold_path();
+    true
 }
 
 #[cold]

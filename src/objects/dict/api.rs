@@ -14,7 +14,11 @@ pub unsafe fn dict_find<T>(dict: *mut T, key: *mut PyObject) -> PyResult<Option<
 }
 
 #[inline(always)]
-pub unsafe fn dict_find_hashed<T>(dict: *mut T, key: *mut PyObject, hash: Py_hash_t) -> PyResult<Option<*mut PyObject>> {
+pub unsafe fn dict_find_hashed<T>(
+    dict: *mut T,
+    key: *mut PyObject,
+    hash: Py_hash_t,
+) -> PyResult<Option<*mut PyObject>> {
     let (_, value) = find(dict.cast(), key, hash)?;
     Ok((!value.is_null()).then_some(value))
 }
@@ -38,7 +42,9 @@ pub unsafe extern "C" fn PyDict_GetItem(dict: *mut PyObject, key: *mut PyObject)
     }
     let dict = dict.cast::<PyDictObject>();
     if PyUnicode_CheckExact(key) && has_only_str_keys((*dict).ma_keys) {
+        // Nothing can fail here, but for hashing a string that is not ready.
         let hash = (*key.cast::<PyASCIIObject>()).hash;
+        let hash = if hash == -1 && PyUnicode_IS_READY(key) { PyObject_Hash(key) } else { hash };
         if hash != -1 {
             let mut value = null_mut();
             dict_lookup(dict, key, hash, &mut value);
@@ -48,6 +54,7 @@ pub unsafe extern "C" fn PyDict_GetItem(dict: *mut PyObject, key: *mut PyObject)
     find_quietly(dict, key)
 }
 
+#[cold]
 #[inline(never)]
 unsafe fn find_quietly(dict: *mut PyDictObject, key: *mut PyObject) -> *mut PyObject {
     // Strings are interned before there is a thread state.
@@ -115,7 +122,11 @@ pub unsafe extern "C" fn _PyDict_SetItem_KnownHash(
 
 /// Borrowed.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyDict_SetDefault(dict: *mut PyObject, key: *mut PyObject, default: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyDict_SetDefault(
+    dict: *mut PyObject,
+    key: *mut PyObject,
+    default: *mut PyObject,
+) -> *mut PyObject {
     c_result(|| {
         let (dict, hash) = (as_dict(dict)?, quick_hash(key)?);
         let (index, value) = find(dict, key, hash)?;
@@ -139,7 +150,11 @@ pub unsafe extern "C" fn _PyDict_DelItem_KnownHash(dict: *mut PyObject, key: *mu
 
 /// Deletes `key` only if `predicate` accepts its value, with no Python code run in between.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyDict_DelItemIf(dict: *mut PyObject, key: *mut PyObject, predicate: Option<inquiry>) -> c_int {
+pub unsafe extern "C" fn _PyDict_DelItemIf(
+    dict: *mut PyObject,
+    key: *mut PyObject,
+    predicate: Option<inquiry>,
+) -> c_int {
     c_result(|| {
         let dict = as_dict(dict)?;
         let (index, value) = find(dict, key, quick_hash(key)?)?;

@@ -34,10 +34,12 @@ unsafe fn list_resize(list: *mut PyListObject, size: Py_ssize_t) -> PyResult<()>
 }
 
 /// Room to spare, in proportion to the size, makes appending take constant time on average.
+#[cold]
 #[inline(never)]
 unsafe fn reallocate(list: *mut PyListObject, size: usize) -> PyResult<()> {
     let capacity = if size == 0 { 0 } else { size + (size >> 3) + if size < 9 { 3 } else { 6 } };
-    let items = if capacity > MOST_ITEMS { null_mut() } else { PyMem_Realloc((*list).ob_item.cast(), capacity * ITEM_SIZE) };
+    let items =
+        if capacity > MOST_ITEMS { null_mut() } else { PyMem_Realloc((*list).ob_item.cast(), capacity * ITEM_SIZE) };
     if items.is_null() {
         return if size as Py_ssize_t <= (*list).allocated { Ok(()) } else { no_memory() };
     }
@@ -50,12 +52,15 @@ unsafe fn reallocate(list: *mut PyListObject, size: usize) -> PyResult<()> {
 /// An empty list with room for exactly `capacity` items.
 #[inline(always)]
 pub unsafe fn list_with_capacity(capacity: Py_ssize_t) -> PyResult {
-    let list = LIST_FREE_LIST.take().map_or_else(|| _PyObject_GC_New(&raw mut PyList_Type).cast::<PyListObject>().check(), Ok)?;
+    let list = LIST_FREE_LIST
+        .take()
+        .map_or_else(|| _PyObject_GC_New(&raw mut PyList_Type).cast::<PyListObject>().check(), Ok)?;
     *list = PyListObject { ob_base: PyVarObject_HEAD_INIT(&raw mut PyList_Type, 0), ob_item: null_mut(), allocated: 0 };
     _PyObject_GC_TRACK(list);
     let owner = Owned::steal(list);
     if capacity != 0 {
-        let items = if capacity as usize > MOST_ITEMS { null_mut() } else { PyMem_Malloc(capacity as usize * ITEM_SIZE) };
+        let items =
+            if capacity as usize > MOST_ITEMS { null_mut() } else { PyMem_Malloc(capacity as usize * ITEM_SIZE) };
         if items.is_null() {
             return no_memory();
         }
@@ -213,7 +218,8 @@ pub unsafe extern "C" fn PyList_AsTuple(list: *mut PyObject) -> *mut PyObject {
         loop {
             // Allocating can run a finalizer that changes the list.
             let size = Py_SIZE(as_list(list)?);
-            let item = |index| if Py_SIZE(list) == size { Py_XNewRef(PyList_GET_ITEM(list, index)) } else { null_mut() };
+            let item =
+                |index| if Py_SIZE(list) == size { Py_XNewRef(PyList_GET_ITEM(list, index)) } else { null_mut() };
             let tuple = tuple_from_fn(size, item).owned()?;
             if Py_SIZE(list) == size {
                 return Ok(tuple);

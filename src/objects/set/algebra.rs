@@ -53,7 +53,10 @@ pub(super) unsafe fn set_update(set: Set, others: &[*mut PyObject]) -> PyResult<
 
 pub(super) unsafe fn set_union(set: Set, others: &[*mut PyObject]) -> PyResult {
     let result = set_copy(set)?;
-    others.iter().filter(|&&other| other != set.cast()).try_for_each(|&other| set_update_internal(result.cast(), other))?;
+    others
+        .iter()
+        .filter(|&&other| other != set.cast())
+        .try_for_each(|&other| set_update_internal(result.cast(), other))?;
     Ok(result)
 }
 
@@ -89,7 +92,10 @@ pub(super) unsafe fn set_isdisjoint(set: Set, other: *mut PyObject) -> PyResult<
     }
     let is_set = PyAnySet_CheckExact(other);
     let (searched, walked) = larger_first(set, other, is_set);
-    all_keys(walked, is_set, |key, hash| Ok(!set_contains_entry(searched, key, hash)?))
+    if is_set {
+        return membership_is(false, walked.cast(), searched);
+    }
+    all_keys(walked, false, |key, hash| Ok(!set_contains_entry(searched, key, hash)?))
 }
 
 pub(super) unsafe fn set_difference_update(set: Set, others: &[*mut PyObject]) -> PyResult<()> {
@@ -109,7 +115,8 @@ pub(super) unsafe fn set_difference_update(set: Set, others: &[*mut PyObject]) -
 
 pub(super) unsafe fn set_difference(set: Set, other: *mut PyObject) -> PyResult {
     let is_dict = PyDict_CheckExact(other);
-    let other_size = if is_dict { Some(PyDict_GET_SIZE(other)) } else { PyAnySet_Check(other).then(|| PySet_GET_SIZE(other)) };
+    let other_size =
+        if is_dict { Some(PyDict_GET_SIZE(other)) } else { PyAnySet_Check(other).then(|| PySet_GET_SIZE(other)) };
     // Removing a few keys from a copy beats looking up every key.
     if other_size.is_none_or(|size| (*set).used >> 2 > size) {
         let result = set_copy(set)?;
@@ -117,8 +124,11 @@ pub(super) unsafe fn set_difference(set: Set, other: *mut PyObject) -> PyResult 
     }
     let result = make_new_set_basetype(set, null_mut())?;
     for (key, hash) in held_keys(set) {
-        let is_excluded =
-            if is_dict { _PyDict_Contains(other, *key, hash).truth() } else { set_contains_entry(other.cast(), *key, hash) };
+        let is_excluded = if is_dict {
+            _PyDict_Contains(other, *key, hash).truth()
+        } else {
+            set_contains_entry(other.cast(), *key, hash)
+        };
         if !is_excluded? {
             set_add_entry(result.cast(), *key, hash)?;
         }
@@ -133,7 +143,8 @@ pub(super) unsafe fn set_difference_multi(set: Set, others: &[*mut PyObject]) ->
 }
 
 pub(super) unsafe fn set_symmetric_difference_update(set: Set, other: *mut PyObject) -> PyResult<()> {
-    let toggle = |key: Owned, hash| if set_discard_entry(set, *key, hash)? { Ok(()) } else { set_add_entry(set, *key, hash) };
+    let toggle =
+        |key: Owned, hash| if set_discard_entry(set, *key, hash)? { Ok(()) } else { set_add_entry(set, *key, hash) };
     if other == set.cast() {
         set_clear_internal(set);
         return Ok(());
@@ -150,10 +161,22 @@ pub(super) unsafe fn set_symmetric_difference(set: Set, other: *mut PyObject) ->
     set_symmetric_difference_update(result.cast(), set.cast()).map(|()| result)
 }
 
+/// Whether `searched` has every key of `walked`, or if not `expected`, none.
+#[inline(always)]
+unsafe fn membership_is(expected: bool, walked: Set, searched: Set) -> PyResult<bool> {
+    for entry in entries(walked) {
+        if set_contains_entry(searched, entry.key, entry.hash)? != expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 pub(super) unsafe fn set_issubset(set: Set, other: *mut PyObject) -> PyResult<bool> {
-    let other = as_any_set(other)?;
-    Ok((*set).used <= PySet_GET_SIZE(*other)
-        && all_keys(set.cast(), true, |key, hash| set_contains_entry(other.cast(), key, hash))?)
+    if !PyAnySet_Check(other) {
+        return set_issubset(set, *as_any_set(other)?);
+    }
+    Ok((*set).used <= PySet_GET_SIZE(other) && membership_is(true, set, other.cast())?)
 }
 
 pub(super) unsafe fn set_issuperset(set: Set, other: *mut PyObject) -> PyResult<bool> {

@@ -22,7 +22,11 @@ unsafe fn set_repr(set: Set) -> PyResult {
     }
     let listed = PyObject_Repr(*PySequence_List(set.cast()).owned()?).owned()?;
     let keys = PyUnicode_Substring(*listed, 1, PyUnicode_GET_LENGTH(*listed) - 1).owned()?;
-    if PySet_CheckExact(set) { text!("{{{}}}", Chars(*keys)) } else { text!("{}({{{}}})", type_name(set), Chars(*keys)) }
+    if PySet_CheckExact(set) {
+        text!("{{{}}}", Chars(*keys))
+    } else {
+        text!("{}({{{}}})", type_name(set), Chars(*keys))
+    }
 }
 
 /// The order of the keys must not matter, so their hashes are combined by xor, each scrambled first so that nearby
@@ -31,7 +35,10 @@ unsafe fn frozenset_hash(set: Set) -> Py_hash_t {
     if (*set).hash == -1 {
         let _shuffle_bits = |hash: usize| (hash ^ 89_869_747 ^ hash << 16).wrapping_mul(3_644_798_167);
         let size = ((*set).used as usize + 1).wrapping_mul(1_927_868_237);
-        let mixed = entries(set).fold(size, |mixed, entry| mixed ^ _shuffle_bits(entry.hash as usize));
+        // It is quicker to mix in every entry, and then to cancel the unused ones and the dummies.
+        let mixed = slots(set).iter().fold(size, |mixed, entry| mixed ^ _shuffle_bits(entry.hash as usize));
+        let surplus = |count: Py_ssize_t, hash| (count as usize & 1) * _shuffle_bits(hash);
+        let mixed = mixed ^ surplus((*set).mask + 1 - (*set).fill, 0) ^ surplus((*set).fill - (*set).used, !0);
         let hash = (mixed ^ mixed >> 11 ^ mixed >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as Py_hash_t;
         (*set).hash = if hash == -1 { 590_923_713 } else { hash };
     }
@@ -84,7 +91,11 @@ macro_rules! operator {
     };
     ($operation:expr) => {
         binaryfunc!(|set: Set, other: *mut PyObject| {
-            if PyAnySet_Check(set) && PyAnySet_Check(other) { $operation(set, other) } else { Ok(Owned::not_implemented()) }
+            if PyAnySet_Check(set) && PyAnySet_Check(other) {
+                $operation(set, other)
+            } else {
+                Ok(Owned::not_implemented())
+            }
         })
     };
 }
@@ -99,8 +110,8 @@ const OPERATORS: PyNumberMethods = PyNumberMethods {
 
 static mut FROZENSET_OPERATORS: PyNumberMethods = OPERATORS;
 static mut SET_OPERATORS: PyNumberMethods = PyNumberMethods {
-    nb_inplace_subtract: operator!(in_place |set, other| set_difference_update(set, &[other])),
-    nb_inplace_and: operator!(in_place |set, other| set_intersection_update_multi(set, &[other])),
+    nb_inplace_subtract: operator!(in_place | set, other | set_difference_update(set, &[other])),
+    nb_inplace_and: operator!(in_place | set, other | set_intersection_update_multi(set, &[other])),
     nb_inplace_xor: operator!(in_place set_symmetric_difference_update),
     nb_inplace_or: operator!(in_place set_update_internal),
     ..OPERATORS
@@ -129,7 +140,10 @@ const fn any_set_type(name: &'static CStr) -> PyTypeObject {
     PyTypeObject {
         tp_dealloc: destructor!(set_dealloc),
         tp_repr: reprfunc!(set_repr),
-        tp_as_sequence: static_table!(PySequenceMethods { sq_length: lenfunc!(set_len), sq_contains: objobjproc!(set_contains) }),
+        tp_as_sequence: static_table!(PySequenceMethods {
+            sq_length: lenfunc!(set_len),
+            sq_contains: objobjproc!(set_contains)
+        }),
         tp_getattro: Some(PyObject_GenericGetAttr),
         tp_flags: type_flags!(HAVE_GC | BASETYPE),
         tp_traverse: Some(set_traverse),

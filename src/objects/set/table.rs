@@ -10,8 +10,10 @@ const PERTURB_SHIFT: u32 = 5;
 const DUMMY_HASH: Py_hash_t = -1;
 
 #[unsafe(no_mangle)]
-pub static mut _PySetDummy_Type: PyTypeObject =
-    PyTypeObject { tp_repr: reprfunc!(|_: *mut PyObject| "<dummy key>"), ..PyTypeObject::new::<PyObject>(c"<dummy key> type") };
+pub static mut _PySetDummy_Type: PyTypeObject = PyTypeObject {
+    tp_repr: reprfunc!(|_: *mut PyObject| "<dummy key>"),
+    ..PyTypeObject::new::<PyObject>(c"<dummy key> type")
+};
 static mut DUMMY: PyObject = PyObject { ob_refcnt: 2, ob_type: &raw mut _PySetDummy_Type };
 #[unsafe(no_mangle)]
 pub static mut _PySet_Dummy: *mut PyObject = &raw mut DUMMY;
@@ -26,6 +28,26 @@ fn is_active(entry: &setentry) -> bool {
 #[inline(always)]
 pub(super) unsafe fn small_table(set: Set) -> *mut setentry {
     (&raw mut (*set).smalltable).cast()
+}
+
+/// The whole table, good only until Python code next runs.
+#[inline(always)]
+pub(super) unsafe fn slots<'a>(set: Set) -> &'a [setentry] {
+    std::slice::from_raw_parts((*set).table, (*set).mask as usize + 1)
+}
+
+/// Visits the active entries of a table that cannot change meanwhile. Which ones are active is hard to predict, so
+/// that is gathered without a branch.
+#[inline(always)]
+fn for_each_active(slots: &[setentry], mut visit: impl FnMut(setentry)) {
+    for group in slots.as_chunks::<PySet_MINSIZE>().0 {
+        let bit = |entry: &setentry| u32::from(!entry.key.is_null() & (entry.hash != DUMMY_HASH));
+        let mut active = group.iter().rfold(0, |bits, entry| bits << 1 | bit(entry));
+        while active != 0 {
+            visit(group[active.trailing_zeros() as usize % PySet_MINSIZE]);
+            active &= active - 1;
+        }
+    }
 }
 
 /// Shows `visit` each entry on a hash's path, until it has an answer.
@@ -97,8 +119,20 @@ unsafe fn set_lookkey(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult
     }
 }
 
+/// The first entry on the path settles most searches. `key` may be borrowed from a set that a comparison changes.
+#[inline(always)]
 pub(super) unsafe fn set_contains_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
-    Ok(set_lookkey(set, key, hash)?.is_ok())
+    let first = *(*set).table.offset(hash & (*set).mask);
+    if first.key.is_null() || first.key == key && first.hash == hash {
+        Ok(first.key == key)
+    } else {
+        search_on(set, key, hash)
+    }
+}
+
+#[inline(never)]
+unsafe fn search_on(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
+    Ok(set_lookkey(set, *Owned::new_ref(key), hash)?.is_ok())
 }
 
 pub(super) unsafe fn set_add_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<()> {
@@ -180,7 +214,7 @@ unsafe fn set_table_resize(set: Set, at_least: Py_ssize_t) -> PyResult<()> {
     }
     detach_table(set, |entries| {
         ((*set).table, (*set).mask, (*set).fill, (*set).used) = (table, size as Py_ssize_t - 1, used, used);
-        entries.iter().filter(|entry| is_active(entry)).for_each(|&entry| set_insert_clean(set, entry));
+        for_each_active(entries, |entry| set_insert_clean(set, entry));
     });
     Ok(())
 }
@@ -188,18 +222,18 @@ unsafe fn set_table_resize(set: Set, at_least: Py_ssize_t) -> PyResult<()> {
 /// The set is empty before the first finalizer can look at it.
 pub(super) unsafe fn set_clear_internal(set: Set) {
     (*set).hash = -1;
-    let used = (*set).used as usize;
-    detach_table(set, |entries| {
-        entries.iter().filter(|entry| is_active(entry)).take(used).for_each(|entry| Py_DECREF(entry.key));
-    });
+    detach_table(set, |entries| for_each_active(entries, |entry| Py_DECREF(entry.key)));
 }
 
 /// The first active entry at or after `*position`, borrowed; `*position` moves past it.
 #[inline(always)]
 pub(super) unsafe fn set_next(set: Set, position: &mut Py_ssize_t) -> Option<setentry> {
-    let slot = (*position..(*set).mask + 1).find(|&slot| is_active(&*(*set).table.offset(slot)))?;
-    *position = slot + 1;
-    Some(*(*set).table.offset(slot))
+    let (table, mut slot) = (slots(set), *position as usize);
+    while !is_active(table.get(slot)?) {
+        slot += 1;
+    }
+    *position = slot as Py_ssize_t + 1;
+    Some(table[slot])
 }
 
 /// The borrowed entries of a set, which may change between one and the next.
@@ -220,9 +254,9 @@ pub(super) unsafe fn set_merge(set: Set, other: Set) -> PyResult<()> {
     }
     if (*set).mask == (*other).mask && (*other).fill == count {
         (*set).table.copy_from_nonoverlapping((*other).table, (*set).mask as usize + 1);
-        entries(other).for_each(|entry| Py_INCREF(entry.key));
+        for_each_active(slots(other), |entry| Py_INCREF(entry.key));
     } else {
-        entries(other).for_each(|entry| set_insert_clean(set, setentry { key: Py_NewRef(entry.key), ..entry }));
+        for_each_active(slots(other), |entry| set_insert_clean(set, setentry { key: Py_NewRef(entry.key), ..entry }));
     }
     ((*set).fill, (*set).used) = (count, count);
     Ok(())
@@ -233,6 +267,13 @@ pub(super) unsafe fn set_swap_bodies(first: Set, second: Set) {
     let (old_first, old_second) = (*first, *second);
     for (set, other, body) in [(first, second, old_second), (second, first, old_first)] {
         let table = if body.table == small_table(other) { small_table(set) } else { body.table };
-        *set = PySetObject { fill: body.fill, used: body.used, mask: body.mask, table, smalltable: body.smalltable, ..*set };
+        *set = PySetObject {
+            fill: body.fill,
+            used: body.used,
+            mask: body.mask,
+            table,
+            smalltable: body.smalltable,
+            ..*set
+        };
     }
 }

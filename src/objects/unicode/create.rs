@@ -21,6 +21,9 @@ pub unsafe fn str_from_ascii(ascii: &[u8]) -> PyResult {
 
 /// A `str` of these code points.
 pub unsafe fn str_from_units<T: Unit>(text: &[T]) -> PyResult {
+    if let Some(ascii) = T::as_bytes(text).filter(|bytes| bytes.is_ascii()) {
+        return str_from_ascii(ascii);
+    }
     if let [ch] = *text {
         return unicode_char(ch.code());
     }
