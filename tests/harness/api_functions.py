@@ -83,7 +83,7 @@ PyFunction_GetClosure(made)[0].cell_contents, PyFunction_GetDefaults(made), PyFu
 PyFunction_GetCode(function) is code, PyFunction_GetGlobals(made), PyFunction_GetModule(made), PyFunction_GetClosure(function)
 PyFunction_GetCode(thing)
 PyMethod_Function(thing.method), PyMethod_Self(thing.method), PyCFunction_GetSelf([].pop), PyInstanceMethod_Function(new.PyInstanceMethod_New(thing))
-PyEval_GetFrame().f_code.co_name, PyEval_GetGlobals()['__name__'], sorted(PyEval_GetLocals())[:2], PyEval_GetBuiltins()['len']
+PyEval_GetFrame().f_code.co_name, shared.PyEval_GetGlobals()['__name__'], sorted(PyEval_GetLocals())[:2], shared.PyEval_GetBuiltins()['len']
 ''')
 check(new, r'''
 PyMethod_New(function, thing)(), PyClassMethod_New(function).__get__(thing)(), PyStaticMethod_New(function).__get__(thing)(1)

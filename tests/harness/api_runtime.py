@@ -86,7 +86,7 @@ check(integer, r'''
 PyModule_ExecDef(defined, definition), defined.names(), defined.__doc__
 PyModule_AddFunctions(module, methods), PyModule_SetDocString(module, b'Set.'), module.names.__module__, module.__doc__
 PyImport_ImportFrozenModule(b'__hello__'), PyImport_ImportFrozenModuleObject('missing'), PyImport_GetMagicNumber(), text.PyImport_GetMagicTag()
-borrowed.PyImport_AddModule(b'added') is borrowed.PyImport_AddModuleObject('added') is borrowed.PyImport_GetModuleDict()['added']
+borrowed.PyImport_AddModule(b'added') is borrowed.PyImport_AddModuleObject('added') is shared.PyImport_GetModuleDict()['added']
 PyRun_SimpleString(b'print(1)'), PyRun_SimpleFile(source(b'print(2)'), b'file'), PyRun_SimpleFileEx(source(b'print(3)'), b'file', 1)
 PyRun_SimpleFileExFlags(source(b'1 / 0'), b'file', 1, None), PyRun_AnyFile(source(b'print(4)'), b'file'), PyRun_AnyFileEx(source(b'print(5)'), b'file', 1)
 PyRun_AnyFileFlags(source(b'print(6)'), b'file', None), PyRun_AnyFileExFlags(source(b'print(7)'), b'file', 1, None)
@@ -103,7 +103,7 @@ check(void, '''
 PySys_WriteStdout(b'%d %.1f ', 1, 1.5), PySys_WriteStderr(b'%s ', b'a'), PySys_FormatStdout(b'%R ', []), PySys_FormatStderr(b'%U ', 'b')
 PySys_ResetWarnOptions(), integer.PySys_HasWarnOptions(), PySys_AddWarnOption(W('a')), PySys_AddWarnOptionUnicode('b'), sys.warnoptions
 Py_GetArgcArgv(out, out.address + 8), wide.wcsdup(harness.memory_at(out.words[1], 8 * out.ints[0]).cast('q')[-1])
-PySys_AddXOption(W('key=value')), borrowed.PySys_GetXOptions()['key']
+PySys_AddXOption(W('key=value')), shared.PySys_GetXOptions()['key']
 PySys_SetArgvEx(1, Block(W('a')), 0), sys.argv[:], PySys_SetPath(W('b:c')), PySys_SetArgv(1, Block(W('-c'))), sys.path
 PyThread_init_thread(), PyThread_delete_key(key), PyThread_ReInitTLS(), PyEval_ReInitThreads(), PyOS_AfterFork(), PyOS_InitInterrupts()
 PyObject_GetArenaAllocator(allocator), PyObject_SetArenaAllocator(allocator), allocator.words[1] != 0

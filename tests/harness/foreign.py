@@ -1,4 +1,4 @@
-"""Calls the C API from Python, and notes how each call changes the reference counts of its arguments.
+"""Calls the C API from Python, and notes the reference counts of each call's arguments and result.
 
 `new.PyList_New(0)` says what the function returns, then names it. An int is passed as a word, a float as a double,
 bytes as `char *`, None as NULL, a Block as its address, and anything else, or anything in `O()`, as `PyObject *`.
@@ -68,6 +68,13 @@ def string_at(address, code, measure):
         return harness.memory_at(address, measure(address) * (1 if code == 'B' else 4)).cast(code)
 
 
+def returned_object(address, is_new):
+    result = harness.object_at(address, is_new) if address else 'NULL'
+    if is_watched(result):
+        changes.append('result %d' % sys.getrefcount(result))
+    return result
+
+
 class Returning:
     def __init__(self, convert):
         self.convert = convert
@@ -88,8 +95,10 @@ class Returning:
         return call
 
 
-new = Returning(lambda result, _: harness.object_at(result, True) if result else 'NULL')
-borrowed = Returning(lambda result, _: harness.object_at(result, False) if result else 'NULL')
+new = Returning(lambda result, _: returned_object(result, True))
+borrowed = Returning(lambda result, _: returned_object(result, False))
+# Borrowed from the runtime, whose own references to it are its private business.
+shared = Returning(lambda result, _: harness.object_at(result, False))
 integer = Returning(lambda result, _: (result + 2 ** 31) % 2 ** 32 - 2 ** 31)
 size = pointer = Returning(lambda result, _: result)
 real = Returning(lambda _, result: result)
