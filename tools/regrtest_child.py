@@ -34,7 +34,8 @@ class Result(unittest.TextTestResult):
 
 
 def run_suite(suite: unittest.TestSuite) -> None:
-    unittest.TextTestRunner(sys.stdout, verbosity=2, resultclass=Result).run(suite)
+    result_class: Any = Result
+    unittest.TextTestRunner(sys.stdout, verbosity=2, resultclass=result_class).run(suite)
 
 
 def run_doctest(module: Any, *args: Any, **kwargs: Any) -> Any:
