@@ -104,24 +104,25 @@ pub unsafe extern "C" fn _PyEval_SliceIndexNotNone(bound: *mut PyObject, index: 
     _PyEval_SliceIndex(bound, index)
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn PySlice_Unpack(
-    slice: *mut PyObject,
-    start: *mut Py_ssize_t,
-    stop: *mut Py_ssize_t,
-    step: *mut Py_ssize_t,
-) -> c_int {
-    let [from, to, by] = parts(slice);
-    c_result(|| {
+impl SliceBounds {
+    /// This may run `__index__`, so read the sequence's size only afterwards.
+    #[inline(always)]
+    pub unsafe fn unpack(slice: *mut PyObject) -> PyResult<Self> {
+        let [from, to, by] = parts(slice);
         // Callers negate the step.
-        *step = bound_or(by, 1)?.max(-PY_SSIZE_T_MAX);
-        if *step == 0 {
+        let step = bound_or(by, 1)?.max(-PY_SSIZE_T_MAX);
+        if step == 0 {
             return raise!(PyExc_ValueError, "slice step cannot be zero");
         }
-        *start = bound_or(from, if *step < 0 { PY_SSIZE_T_MAX } else { 0 })?;
-        *stop = bound_or(to, if *step < 0 { PY_SSIZE_T_MIN } else { PY_SSIZE_T_MAX })?;
-        Ok(())
-    })
+        let start = bound_or(from, if step < 0 { PY_SSIZE_T_MAX } else { 0 })?;
+        let stop = bound_or(to, if step < 0 { PY_SSIZE_T_MIN } else { PY_SSIZE_T_MAX })?;
+        Ok(SliceBounds { start, stop, step, length: 0 })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PySlice_Unpack(slice: *mut PyObject, start: *mut Py_ssize_t, stop: *mut Py_ssize_t, step: *mut Py_ssize_t) -> c_int {
+    SliceBounds::unpack(slice).map(|bounds| (*start, *stop, *step) = (bounds.start, bounds.stop, bounds.step)).into_c()
 }
 
 /// Brings the bounds inside a sequence of `length` items, and returns how many they select.

@@ -12,15 +12,7 @@ pub struct SliceBounds {
 }
 
 impl SliceBounds {
-    /// This may run `__index__`, so read the sequence's size only afterwards.
-    #[inline]
-    pub unsafe fn unpack(slice: *mut PyObject) -> PyResult<Self> {
-        let (mut start, mut stop, mut step) = (0, 0, 0);
-        PySlice_Unpack(slice, &mut start, &mut stop, &mut step).check()?;
-        Ok(SliceBounds { start, stop, step, length: 0 })
-    }
-
-    #[inline]
+    #[inline(always)]
     pub unsafe fn within(mut self, size: Py_ssize_t) -> Self {
         self.length = PySlice_AdjustIndices(size, &mut self.start, &mut self.stop, self.step);
         self

@@ -57,7 +57,11 @@ pub(super) struct AttributeCache {
 /// ```
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub(super) struct SharedKey(u64);
+pub(super) struct SharedKey {
+    bits: u64,
+    /// The entries for one name follow each other from here, by version tag.
+    first_entry: usize,
+}
 
 const WAY_SHIFT: u32 = 32;
 const NUMBER_SHIFT: u32 = 36;
@@ -72,12 +76,14 @@ impl SharedKey {
             Py_INCREF(name);
             unused
         });
-        SharedKey(number << NUMBER_SHIFT | (way as u64) << WAY_SHIFT)
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let first_entry = (number.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as usize;
+        SharedKey { bits: number << NUMBER_SHIFT | (way as u64) << WAY_SHIFT, first_entry }
     }
 
     #[inline(always)]
     pub unsafe fn key_for(self, owner: *mut PyObject) -> u64 {
-        self.0 | u64::from((*Py_TYPE(owner)).tp_version_tag)
+        self.bits | u64::from((*Py_TYPE(owner)).tp_version_tag)
     }
 }
 
@@ -91,23 +97,23 @@ const SHARED_BITS: u32 = 12;
 static mut SHARED_ENTRIES: [SharedEntry; 1 << SHARED_BITS] = unsafe { std::mem::zeroed() };
 
 #[inline(always)]
-pub(super) unsafe fn shared_entry(key: u64) -> *mut SharedEntry {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    &raw mut SHARED_ENTRIES[(key.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as usize]
+pub(super) unsafe fn shared_entry(site: SharedKey, key: u64) -> *mut SharedEntry {
+    &raw mut SHARED_ENTRIES[(key as usize + site.first_entry) % (1 << SHARED_BITS)]
 }
+
 
 /// Works out the way for the owner on the stack. If it is not the site's, the entry only says that it has been tried.
 #[inline(never)]
 pub(super) unsafe extern "C" fn learn(site: Ip, frame: Frame) {
     let (owner, shared) = (*stack(site, frame, 1), (*site).cache.polymorphic);
     let key = shared.key_for(owner);
-    if (*shared_entry(key)).key | WAY_BITS == key | WAY_BITS && (*site).patience > 1 {
+    if (*shared_entry(shared, key)).key | WAY_BITS == key | WAY_BITS && (*site).patience > 1 {
         return;
     }
     let cache = resolve((*site).opcode, owner, name_at(site, frame));
     if cache.version != 0 {
         let key = shared.key_for(owner);
-        *shared_entry(key) = SharedEntry { key: key & !WAY_BITS | (cache.way as u64) << WAY_SHIFT, cache };
+        *shared_entry(shared, key) = SharedEntry { key: key & !WAY_BITS | (cache.way as u64) << WAY_SHIFT, cache };
     }
 }
 

@@ -35,7 +35,7 @@ impl Guard for Polymorphic {
     #[inline(always)]
     unsafe fn cache<'a>(site: Ip, owner: *mut PyObject) -> Option<&'a AttributeCache> {
         let key = (*site).cache.polymorphic.key_for(owner);
-        let entry = &*shared_entry(key);
+        let entry = &*shared_entry((*site).cache.polymorphic, key);
         (entry.key == key).then_some(&entry.cache)
     }
 
@@ -63,7 +63,11 @@ pub(super) unsafe fn instance_dict(owner: *mut PyObject, cache: &AttributeCache)
 
 #[inline(always)]
 pub(super) unsafe fn shared_value(dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
-    (!dict.is_null() && (*dict).ma_keys == cache.keys).then(|| (*dict).ma_values.add(cache.index.into()))
+    if dict.is_null() || (*dict).ma_keys != cache.keys {
+        std::hint::cold_path();
+        return None;
+    }
+    Some((*dict).ma_values.add(cache.index.into()))
 }
 
 #[inline(always)]

@@ -43,6 +43,9 @@ pub(super) unsafe extern "C" fn step_of_generator(ip: Ip, frame: Frame) -> Step 
         return miss(ip, frame);
     }
     let Some((start, callee)) = enter(ip, frame, generator.cast(), Py_None(), finish_step) else { return step_of_any(ip, frame) };
+    if (*start).opcode == op::POP_TOP {
+        return next(start.add(1), callee);
+    }
     Py_INCREF(Py_None());
     next(start, callee)
 }
@@ -123,7 +126,11 @@ pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Ste
 #[inline(always)]
 pub unsafe fn resume_directly(thread: *mut PyThreadState, frame: Frame) -> Option<*mut PyObject> {
     require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;
-    let start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
+    let mut start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
+    if (*start).opcode == op::POP_TOP && *stack(start, frame, 1) == Py_None() {
+        (*Py_None()).ob_refcnt -= 1;
+        start = start.add(1);
+    }
     push_frame(thread, frame, null_mut(), return_to_native);
     Some(next(start, frame).run())
 }

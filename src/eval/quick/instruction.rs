@@ -41,6 +41,8 @@ pub(super) union Cache {
     pub entry: EntryCache,
     /// A type, and what calling it does.
     pub conversion: (*mut PyObject, unaryfunc),
+    /// The local variables that an unpacking fills.
+    pub targets: [u8; 24],
     pub builtin: *mut PyMethodDef,
     /// An index into `f_localsplus`.
     pub slot: u16,

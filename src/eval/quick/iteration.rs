@@ -110,10 +110,10 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
             _ => return None,
         };
         require(Py_SIZE(sequence) as usize == count)?;
-        let (mut onward, mut item, end) = (site.add(1), items, items.add(count));
+        let (mut target, mut item, end) = ((&raw const (*site).cache.targets).cast::<u8>(), items, items.add(count));
         // A store that would free the old value is left to its own instruction, as are those after it.
         while STORES && item < end {
-            let variable = local(onward, frame);
+            let variable = slot(frame, (*target).into());
             let old = *variable;
             if old != *item {
                 if !old.is_null() {
@@ -124,13 +124,13 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
                 }
                 *variable = Py_NewRef(*item);
             }
-            (onward, item) = (onward.add(1), item.add(1));
+            (target, item) = (target.add(1), item.add(1));
         }
         for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
             *operand.place.add(place) = Py_NewRef(*item.add(index));
             keep_loop_rolled();
         }
-        Some(Done(onward, [operand.spent(), NOTHING, NOTHING]))
+        Some(Done(site.add(1 + item.offset_from_unsigned(items)), [operand.spent(), NOTHING, NOTHING]))
     })
 }
 
@@ -141,7 +141,12 @@ pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) ->
     let source = *site.sub(1);
     // In `a, b = a` the variable that lends the sequence is overwritten.
     let is_plain_store = |ip: Ip| (*ip).opcode == op::STORE_FAST && (source.opcode, source.arg) != (op::LOAD_FAST, (*ip).arg);
-    if (1..=usize::from((*site).arg)).all(|distance| is_plain_store(site.add(distance))) {
+    let remember = |index: usize| {
+        let store = Some(site.add(1 + index)).filter(|&store| is_plain_store(store))?;
+        (&mut (*site).cache.targets).get_mut(index).map(|target| *target = (*store).arg as u8)
+    };
+    // A variable past the 256th has a prefix, which is no store.
+    if (0..usize::from((*site).arg)).all(|index| remember(index).is_some()) {
         UNPACK.fusing_one(site, unpack::<Stack, true>, unpack::<Local, true>)
     } else {
         UNPACK.fusing_one(site, unpack::<Stack, false>, unpack::<Local, false>)

@@ -29,7 +29,12 @@ unsafe fn kind_of(generator: *mut PyGenObject) -> &'static str {
 /// The generator's frame, unless it is running or has finished.
 #[inline(always)]
 pub unsafe fn suspended_frame(generator: *mut PyGenObject) -> Option<*mut PyFrameObject> {
-    (*generator).gi_frame.check().ok().filter(|&frame| !(*frame).f_stacktop.is_null())
+    let frame = (*generator).gi_frame;
+    if frame.is_null() || (*frame).f_stacktop.is_null() {
+        std::hint::cold_path();
+        return None;
+    }
+    Some(frame)
 }
 
 /// Puts a suspended generator on the thread's stacks of frames and of handled exceptions.

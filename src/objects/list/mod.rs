@@ -85,7 +85,7 @@ pub unsafe fn list_from_fn(size: Py_ssize_t, mut item: impl FnMut(Py_ssize_t) ->
 unsafe fn fill_from(list: *mut PyListObject, items: &[*mut PyObject]) {
     let (size, destination) = (Py_SIZE(list), (*list).ob_item);
     let items = &items[..items.len().min(((*list).allocated - size) as usize)];
-    (size..).zip(items).for_each(|(index, &item)| *destination.offset(index) = Py_NewRef(item));
+    copy_references(items.as_ptr(), destination.wrapping_offset(size), items.len());
     Py_SET_SIZE(list, size + items.len() as Py_ssize_t);
 }
 

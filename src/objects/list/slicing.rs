@@ -22,18 +22,21 @@ pub unsafe extern "C" fn PyList_GetSlice(list: *mut PyObject, low: Py_ssize_t, h
 /// Runs `body` with room for `count` references, which are released, last first, only once the list is whole again.
 #[inline(always)]
 unsafe fn displacing(count: usize, body: impl FnOnce(*mut *mut PyObject) -> PyResult<()>) -> PyResult<()> {
-    let mut few = [null_mut(); 8];
-    let mut many = vec_with_capacity(if count > few.len() { count } else { 0 })?;
-    let displaced = if count > few.len() { many.as_mut_ptr() } else { few.as_mut_ptr() };
-    body(displaced)?;
-    (0..count).rev().for_each(|index| Py_XDECREF(*displaced.add(index)));
-    Ok(())
+    let released = with_argument_array(count as Py_ssize_t, |displaced| {
+        let release = |()| (0..count).rev().for_each(|index| Py_XDECREF(*displaced.add(index)));
+        body(displaced).map(release).map_or(null_mut(), |()| Py_None())
+    });
+    released.check().map(drop)
 }
 
 /// The items to assign, as a list or tuple that is not `list` itself.
+#[inline(always)]
 unsafe fn replacement(list: *mut PyListObject, iterable: *mut PyObject, complaint: &CStr) -> PyResult {
     if iterable == list.cast() {
         return list_slice(list, 0, PY_SSIZE_T_MAX);
+    }
+    if PyList_CheckExact(iterable) {
+        return Ok(Owned::new_ref(iterable));
     }
     PySequence_Fast(iterable, complaint.as_ptr()).owned()
 }
@@ -52,10 +55,15 @@ pub(super) unsafe fn splice(list: *mut PyListObject, low: isize, high: isize, it
             list_resize(list, new_size as Py_ssize_t)?;
         }
         let start = (*list).ob_item.add(range.start);
-        start.copy_to_nonoverlapping(displaced, range.len());
-        if new_size != size {
-            start.add(range.len()).copy_to(start.add(items.len()), size - range.end);
+        if range.len() == items.len() {
+            for (index, &item) in items.iter().enumerate() {
+                *displaced.add(index) = start.add(index).replace(Py_XNewRef(item));
+                keep_loop_rolled();
+            }
+            return Ok(());
         }
+        start.copy_to_nonoverlapping(displaced, range.len());
+        start.add(range.len()).copy_to(start.add(items.len()), size - range.end);
         items.iter().enumerate().for_each(|(index, &item)| *start.add(index) = Py_XNewRef(item));
         if new_size < size { list_resize(list, new_size as Py_ssize_t) } else { Ok(()) }
     })
