@@ -15,7 +15,9 @@ DRIVERS = PROJECT / "tools" / "memory_checks"
 PLANTED = PROJECT / "tests" / "planted"
 VALGRIND = ["valgrind", "-q", "--error-exitcode=99", "--exit-on-first-error=yes", "--child-silent-after-fork=yes"]
 VALGRIND += ["--leak-check=full", "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"]
-COLLECT_ALWAYS = "import gc, sys; gc.set_threshold(-1); exec(compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'))"
+COLLECT_ALWAYS = (
+    "import gc, sys; gc.set_threshold(-1); exec(compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'))"
+)
 
 
 class Check(NamedTuple):
@@ -100,7 +102,9 @@ def main() -> int:
         return 1
 
     programs = [path.resolve() for path in options.programs] or check.programs[:: options.every]
-    runs = [(tier, program) for program in programs for tier in ([options.tier] if options.tier else ["reference", "eager"])]
+    runs = [
+        (tier, program) for program in programs for tier in ([options.tier] if options.tier else ["reference", "eager"])
+    ]
     failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         for found in filter(None, pool.map(lambda run: complaint(check, ferropy, *run), runs)):

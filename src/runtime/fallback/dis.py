@@ -14,7 +14,8 @@ cmp_op = ("<", "<=", "==", "!=", ">", ">=", "in", "not in", "is", "is not", "exc
 COMPILER_FLAG_NAMES = {
     1 << bit: name
     for bit, name in enumerate(
-        ["OPTIMIZED", "NEWLOCALS", "VARARGS", "VARKEYWORDS", "NESTED", "GENERATOR", "NOFREE", "COROUTINE", "ITERABLE_COROUTINE", "ASYNC_GENERATOR"]
+        ["OPTIMIZED", "NEWLOCALS", "VARARGS", "VARKEYWORDS", "NESTED", "GENERATOR", "NOFREE"]
+        + ["COROUTINE", "ITERABLE_COROUTINE", "ASYNC_GENERATOR"]
     )
 }
 
