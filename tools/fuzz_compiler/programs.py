@@ -13,11 +13,13 @@ RULES = {
     "atom": "$name¦$name¦$name¦$number¦$number¦$text¦None¦True¦False¦...¦__debug__¦()",
     "op": "+¦-¦*¦*¦/¦//¦%¦**¦<<¦>>¦&¦|¦^¦@",
     "cmp": "<¦==¦!=¦>=¦in¦not in¦is¦is not",
-    "field": "{$name}¦{$name!r}¦{$name:>{$name}}¦x{{¦{$name + $number:3}¦{$name[$number]!s}¦{ {$name} }¦\\N{EN DASH}¦\\t",
+    "field": "{$name}¦{$name!r}¦{$name:>{$name}}¦x{{"
+    "¦{$name + $number:3}¦{$name[$number]!s}¦{ {$name} }¦\\N{EN DASH}¦\\t",
     "expr": "$atom¦$atom¦$atom¦$atom¦$operand $op $operand¦$operand $op $operand $op $operand¦-$operand¦~$operand"
     "¦not $operand¦$operand and $expr¦$operand or $operand and $operand¦$operand $cmp $operand¦$operand"
     "¦$operand $cmp $operand $cmp $operand¦$operand if $operand else $expr¦lambda $parameters: $expr¦$operand¦$operand",
-    "operand": "$atom¦$atom¦$atom¦$atom¦($expr)¦($expr)¦(\n$expr\n)¦($items,)¦[$items]¦{$items}¦{$entries}¦($expr).$name"
+    "operand": "$atom¦$atom¦$atom¦$atom¦($expr)¦($expr)¦(\n$expr\n)¦($items,)¦[$items]¦{$items}¦{$entries}"
+    "¦($expr).$name"
     "¦$name($arguments)¦$name.$name($arguments)¦$operand[$slice]¦[$expr $clauses]¦{$expr $clauses}¦($expr $clauses)"
     '¦{$expr: $expr $clauses}¦f"$field$field"¦f"""\n$field\n$field"""¦$suspension¦($number, $number)',
     "suspension": "$name¦$name¦$name¦$name¦(yield)¦(yield $expr)¦(yield from $expr)¦(await $name)",
