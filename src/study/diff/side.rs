@@ -38,7 +38,10 @@ impl Transcript {
             None => "still running at the time limit".into(),
             Some((Some(code), _)) => format!("exit status {code}"),
             // SAFETY: `strsignal` gives a string for any number.
-            Some((None, signal)) => format!("killed by signal {signal} ({})", unsafe { CStr::from_ptr(libc::strsignal(signal)) }.to_string_lossy()),
+            Some((None, signal)) => format!(
+                "killed by signal {signal} ({})",
+                unsafe { CStr::from_ptr(libc::strsignal(signal)) }.to_string_lossy()
+            ),
         }
     }
 }
@@ -53,7 +56,7 @@ impl Side {
         }
     }
 
-    /// A `bare` run goes without the standard library, which makes it start sooner.
+    /// A `bare` run goes without the standard library and buffers its output, which makes it much cheaper.
     pub fn run(&self, arguments: &[&OsStr], bare: bool, limit: Duration) -> io::Result<Transcript> {
         let mut command = Command::new(&self.executable);
         command.env("PYTHONHASHSEED", "0").env_remove("FERROPY_TIER").arg("-B");
@@ -63,17 +66,21 @@ impl Side {
             Kind::CPython | Kind::Quick => &mut command,
         };
         if bare {
-            command.arg(if self.kind == Kind::CPython { "-S" } else { "-Xnostdlib" });
+            command.arg(if self.kind == Kind::CPython { "-S" } else { "-Xnostdlib" }).env_remove("PYTHONUNBUFFERED");
         }
         command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let cannot_run = |error: io::Error| io::Error::other(format!("cannot run {}: {error}", self.executable.display()));
+        let cannot_run =
+            |error: io::Error| io::Error::other(format!("cannot run {}: {error}", self.executable.display()));
         let mut child = command.spawn().map_err(cannot_run)?;
         let deadline = Instant::now() + limit;
         let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
-        let mut texts = streams.each_ref().map(|stream| stream.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok());
-        let mut status = child.try_wait()?;
+        let mut texts = streams
+            .each_ref()
+            .map(|stream| stream.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok());
+        let (mut status, mut pause) = (child.try_wait()?, Duration::from_micros(100));
         while status.is_none() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_micros(200));
+            pause = Duration::from_millis(50).min(2 * pause);
+            std::thread::sleep(pause);
             status = child.try_wait()?;
         }
         if status.is_none() {
