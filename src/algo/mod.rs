@@ -7,6 +7,6 @@ pub mod format_spec;
 pub mod real;
 pub mod regex;
 pub mod siphash;
+pub mod sort;
 pub mod text;
 pub mod unicode;
-pub mod sort;

@@ -14,7 +14,11 @@ pub fn assemble(graph: &Code<FlowGraph>) -> Code<Bytecode> {
     let offsets = assemble_jump_offsets(body);
     let mut code = vec![[0; 2]; offsets[body.instructions.len()]];
     for (index, instruction) in body.instructions.iter().enumerate() {
-        write_op_arg(&mut code[offsets[index]..offsets[index + 1]], instruction.opcode, argument(body, index, &offsets));
+        write_op_arg(
+            &mut code[offsets[index]..offsets[index + 1]],
+            instruction.opcode,
+            argument(body, index, &offsets),
+        );
     }
     Code {
         name: graph.name.clone(),

@@ -34,8 +34,8 @@ pub fn scan(tree: &Mod) -> Result<Future> {
         }
         for Alias { name, .. } in names {
             future.features |= match &*name.to_str_lossy() {
-                "nested_scopes" | "generators" | "division" | "absolute_import" | "with_statement" | "print_function"
-                | "unicode_literals" | "generator_stop" => CodeFlags::empty(),
+                "nested_scopes" | "generators" | "division" | "absolute_import" | "with_statement"
+                | "print_function" | "unicode_literals" | "generator_stop" => CodeFlags::empty(),
                 "barry_as_FLUFL" => CodeFlags::FUTURE_BARRY_AS_BDFL,
                 "annotations" => CodeFlags::FUTURE_ANNOTATIONS,
                 "braces" => return error("not a chance".into()),

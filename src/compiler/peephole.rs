@@ -167,7 +167,8 @@ impl Peephole {
     fn simplify_tuple(&mut self, index: usize, next: usize, constants_before: usize, pool: &mut dyn ConstantPool) {
         let (start, size) = (self.start_of(index), self.get_arg(index));
         if size > 0 && constants_before >= size {
-            let mut loads: Vec<usize> = (0..start).rev().filter(|&unit| self.opcode(unit) == LOAD_CONST).take(size).collect();
+            let mut loads: Vec<usize> =
+                (0..start).rev().filter(|&unit| self.opcode(unit) == LOAD_CONST).take(size).collect();
             loads.reverse();
             let first = self.start_of(loads[0]);
             if self.same_block(first, start) {

@@ -17,7 +17,11 @@ impl Keywords {
     /// `kwnames` is a tuple or NULL.
     #[inline(always)]
     pub unsafe fn named_by(kwnames: *mut PyObject, values: *const *mut PyObject) -> Self {
-        if kwnames.is_null() { Self::NONE } else { Keywords { names: _PyTuple_ITEMS(kwnames), values, count: Py_SIZE(kwnames), step: 1 } }
+        if kwnames.is_null() {
+            Self::NONE
+        } else {
+            Keywords { names: _PyTuple_ITEMS(kwnames), values, count: Py_SIZE(kwnames), step: 1 }
+        }
     }
 
     #[inline(always)]
@@ -27,7 +31,8 @@ impl Keywords {
 
     #[inline(always)]
     unsafe fn iter(self) -> impl Iterator<Item = (*mut PyObject, *mut PyObject)> {
-        (0..self.count).map(move |index| (*self.names.offset(index * self.step), *self.values.offset(index * self.step)))
+        (0..self.count)
+            .map(move |index| (*self.names.offset(index * self.step), *self.values.offset(index * self.step)))
     }
 }
 
@@ -104,10 +109,16 @@ unsafe fn parameter_index(code: *mut PyCodeObject, named: usize, keyword: *mut P
     if PyUnicode_CHECK_INTERNED(keyword) != 0 {
         return Ok(None);
     }
-    (0..named).find_map(|index| same_or_equal(keyword, names[index]).map(|equal| equal.then_some(index)).transpose()).transpose()
+    (0..named)
+        .find_map(|index| same_or_equal(keyword, names[index]).map(|equal| equal.then_some(index)).transpose())
+        .transpose()
 }
 
-unsafe fn bind_keyword_defaults(frame: *mut PyFrameObject, parameters: std::ops::Range<usize>, defaults: *mut PyObject) -> PyResult<()> {
+unsafe fn bind_keyword_defaults(
+    frame: *mut PyFrameObject,
+    parameters: std::ops::Range<usize>,
+    defaults: *mut PyObject,
+) -> PyResult<()> {
     let (slots, mut complete) = (frame_fast_locals(frame), true);
     for index in parameters.clone().filter(|&index| (*slots.add(index)).is_null()) {
         let name = PyTuple_GET_ITEM((*(*frame).f_code).co_varnames, index as Py_ssize_t);
@@ -124,11 +135,16 @@ unsafe fn bind_cells(frame: *mut PyFrameObject, closure: *mut PyObject) -> PyRes
     for index in 0..Py_SIZE((*code).co_cellvars) {
         // A parameter that a nested function uses moves into its cell.
         let parameter = (*code).co_cell2arg.check().map_or(CO_CELL_NOT_AN_ARG, |parameters| *parameters.offset(index));
-        let value = if parameter == CO_CELL_NOT_AN_ARG { None } else { Owned::steal_or_none(slots.offset(parameter).replace(null_mut())) };
+        let value = if parameter == CO_CELL_NOT_AN_ARG {
+            None
+        } else {
+            Owned::steal_or_none(slots.offset(parameter).replace(null_mut()))
+        };
         *cells.offset(index) = PyCell_New(value.as_raw()).check()?;
     }
     let free = cells.offset(Py_SIZE((*code).co_cellvars));
-    (0..Py_SIZE((*code).co_freevars)).for_each(|index| *free.offset(index) = Py_NewRef(PyTuple_GET_ITEM(closure, index)));
+    (0..Py_SIZE((*code).co_freevars))
+        .for_each(|index| *free.offset(index) = Py_NewRef(PyTuple_GET_ITEM(closure, index)));
     Ok(())
 }
 
@@ -151,7 +167,12 @@ unsafe fn missing_arguments(frame: *mut PyFrameObject, kind: &str, parameters: s
             _ => write!(out, ", {name}"),
         })
     });
-    raise!(PyExc_TypeError, "{}() missing {count} required {kind} argument{}: {listed}", Chars((*code).co_name), plural(count))
+    raise!(
+        PyExc_TypeError,
+        "{}() missing {count} required {kind} argument{}: {listed}",
+        Chars((*code).co_name),
+        plural(count)
+    )
 }
 
 #[cold]
@@ -165,7 +186,11 @@ unsafe fn too_many_positional(frame: *mut PyFrameObject, given: usize, default_c
     let keyword_only = frame_variables(frame).skip(most).take((*code).co_kwonlyargcount as usize);
     let got = match keyword_only.filter(|&slot| !(*slot).is_null()).count() {
         0 => format!("{given} {}", if given == 1 { "was" } else { "were" }),
-        count => format!("{given} positional argument{} (and {count} keyword-only argument{}) were", plural(given), plural(count)),
+        count => format!(
+            "{given} positional argument{} (and {count} keyword-only argument{}) were",
+            plural(given),
+            plural(count)
+        ),
     };
     raise!(PyExc_TypeError, "{}() takes {takes} but {got} given", Chars((*code).co_name))
 }

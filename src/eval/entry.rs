@@ -7,10 +7,15 @@ use super::unwind::{Flow, leave_frame, unwind};
 use crate::python::*;
 
 /// Calling code with one of these flags makes an object that runs it later.
-pub(super) const RESUMABLE: CodeFlags = CodeFlags::GENERATOR.union(CodeFlags::COROUTINE).union(CodeFlags::ASYNC_GENERATOR);
+pub(super) const RESUMABLE: CodeFlags =
+    CodeFlags::GENERATOR.union(CodeFlags::COROUTINE).union(CodeFlags::ASYNC_GENERATOR);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyEval_EvalCode(code: *mut PyObject, globals: *mut PyObject, locals: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyEval_EvalCode(
+    code: *mut PyObject,
+    globals: *mut PyObject,
+    locals: *mut PyObject,
+) -> *mut PyObject {
     PyEval_EvalCodeEx(code, globals, locals, null(), 0, null(), 0, null(), 0, null_mut(), null_mut())
 }
 
@@ -31,7 +36,8 @@ pub unsafe extern "C" fn PyEval_EvalCodeEx(
     let Keywords { names, values, count, .. } = Keywords::interleaved(keyword_pairs, kwcount as Py_ssize_t);
     let (argcount, defcount, unnamed) = (argcount as Py_ssize_t, defcount as Py_ssize_t, null_mut());
     _PyEval_EvalCodeWithName(
-        code, globals, locals, args, argcount, names, values, count, 2, defaults, defcount, kwdefaults, closure, unnamed, unnamed,
+        code, globals, locals, args, argcount, names, values, count, 2, defaults, defcount, kwdefaults, closure,
+        unnamed, unnamed,
     )
 }
 
@@ -54,7 +60,8 @@ pub unsafe extern "C" fn _PyEval_EvalCodeWithName(
     qualname: *mut PyObject,
 ) -> *mut PyObject {
     probe!(_PyEval_EvalCodeWithName(
-        code, globals, locals, args, argcount, kwnames, kwargs, kwcount, kwstep, defaults, defcount, kwdefaults, closure, name, qualname
+        code, globals, locals, args, argcount, kwnames, kwargs, kwcount, kwstep, defaults, defcount, kwdefaults,
+        closure, name, qualname
     ));
     if globals.is_null() {
         return raise!(PyExc_SystemError, "PyEval_EvalCodeEx: NULL globals");
@@ -84,7 +91,11 @@ pub(super) unsafe fn with_arguments(
 }
 
 /// Steals an untracked frame that has not started.
-pub(super) unsafe fn make_generator(frame: *mut PyFrameObject, name: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
+pub(super) unsafe fn make_generator(
+    frame: *mut PyFrameObject,
+    name: *mut PyObject,
+    qualname: *mut PyObject,
+) -> *mut PyObject {
     // It gets a caller each time it is resumed.
     Py_CLEAR(&raw mut (*frame).f_back);
     let flags = (*(*frame).f_code).co_flags;
@@ -98,7 +109,11 @@ pub(super) unsafe fn make_generator(frame: *mut PyFrameObject, name: *mut PyObje
         return generator;
     }
     _PyObject_GC_TRACK(frame);
-    if is_coroutine && !(*PyThreadState_GET()).coroutine_wrapper.is_null() { wrap_coroutine(Owned::steal(generator)).into_c() } else { generator }
+    if is_coroutine && !(*PyThreadState_GET()).coroutine_wrapper.is_null() {
+        wrap_coroutine(Owned::steal(generator)).into_c()
+    } else {
+        generator
+    }
 }
 
 /// Applies `sys.set_coroutine_wrapper`.
@@ -110,7 +125,10 @@ unsafe fn wrap_coroutine(coroutine: Owned) -> PyResult {
         let code = Owned::new_ref((*coroutine.cast::<PyGenObject>()).gi_code);
         call_method(*coroutine, id!("close"), &[])?;
         let (wrapper, code) = (Repr(*wrapper), Repr(*code));
-        return raise!(PyExc_RuntimeError, "coroutine wrapper {wrapper:.200} attempted to recursively wrap {code:.200}");
+        return raise!(
+            PyExc_RuntimeError,
+            "coroutine wrapper {wrapper:.200} attempted to recursively wrap {code:.200}"
+        );
     }
     (*thread).in_coroutine_wrapper = 1;
     let wrapped = call(*wrapper, &[*coroutine]);

@@ -12,7 +12,8 @@ use crate::include::opcode::{self as op, for_each_opcode};
 use crate::python::*;
 
 /// `next` is the offset of the following instruction.
-type Handler = unsafe extern "C" fn(code: *const u8, *mut PyFrameObject, sp: *mut *mut PyObject, next: usize, arg: u32) -> Step;
+type Handler =
+    unsafe extern "C" fn(code: *const u8, *mut PyFrameObject, sp: *mut *mut PyObject, next: usize, arg: u32) -> Step;
 
 macro_rules! dispatch_table {
     (|$arg:ident, $jump:ident| $($name:ident = $number:literal, $effect:expr;)*) => {
@@ -25,7 +26,13 @@ macro_rules! dispatch_table {
 }
 for_each_opcode!(dispatch_table);
 
-unsafe extern "C" fn handler<Op: Opcode>(code: *const u8, frame: *mut PyFrameObject, sp: *mut *mut PyObject, next: usize, arg: u32) -> Step {
+unsafe extern "C" fn handler<Op: Opcode>(
+    code: *const u8,
+    frame: *mut PyFrameObject,
+    sp: *mut *mut PyObject,
+    next: usize,
+    arg: u32,
+) -> Step {
     if Op::NUMBER == op::EXTENDED_ARG {
         return decode(code, frame, sp, next, arg << 8);
     }
@@ -63,21 +70,37 @@ unsafe fn dispatch(code: *const u8, frame: *mut PyFrameObject, sp: *mut *mut PyO
 }
 
 #[inline(always)]
-unsafe fn decode(code: *const u8, frame: *mut PyFrameObject, sp: *mut *mut PyObject, offset: usize, high_bits: u32) -> Step {
+unsafe fn decode(
+    code: *const u8,
+    frame: *mut PyFrameObject,
+    sp: *mut *mut PyObject,
+    offset: usize,
+    high_bits: u32,
+) -> Step {
     let (opcode, arg) = (*code.add(offset), *code.add(offset + 1));
     opcode_targets[usize::from(opcode)](code, frame, sp, offset + 2, high_bits | u32::from(arg))
 }
 
 #[cold]
 #[inline(never)]
-unsafe extern "C" fn dispatch_attentively(code: *const u8, frame: *mut PyFrameObject, sp: *mut *mut PyObject, offset: usize) -> Step {
+unsafe extern "C" fn dispatch_attentively(
+    code: *const u8,
+    frame: *mut PyFrameObject,
+    sp: *mut *mut PyObject,
+    offset: usize,
+) -> Step {
     let Outcome { sp, flow } = before_instruction(code, frame, sp, offset);
     if flow == Flow::Next { decode(code, frame, sp, (*frame).f_lasti as usize, 0) } else { unwind(frame, sp, flow) }
 }
 
 /// Sees to interrupts, the trace function and the probe, and leaves the instruction to run in `f_lasti`.
 #[inline(never)]
-unsafe extern "C" fn before_instruction(code: *const u8, frame: *mut PyFrameObject, sp: *mut *mut PyObject, offset: usize) -> Outcome {
+unsafe extern "C" fn before_instruction(
+    code: *const u8,
+    frame: *mut PyFrameObject,
+    sp: *mut *mut PyObject,
+    offset: usize,
+) -> Outcome {
     Machine { frame, sp }.outcome_of(|machine| {
         let (thread, previous) = (PyThreadState_GET(), (*frame).f_lasti);
         if Attention::INTERRUPTS.is_raised() && may_interrupt(code, previous, offset) {
@@ -116,7 +139,16 @@ unsafe fn may_interrupt(code: *const u8, previous: c_int, next: usize) -> bool {
     let after_simple = previous >= 0
         && matches!(
             whole_instruction(code, previous as usize).0,
-            NOP | LOAD_FAST | LOAD_CONST | STORE_FAST | POP_TOP | ROT_TWO | ROT_THREE | DUP_TOP | DUP_TOP_TWO | JUMP_FORWARD
+            NOP | LOAD_FAST
+                | LOAD_CONST
+                | STORE_FAST
+                | POP_TOP
+                | ROT_TWO
+                | ROT_THREE
+                | DUP_TOP
+                | DUP_TOP_TWO
+                | JUMP_FORWARD
         );
-    !after_simple && !matches!(whole_instruction(code, next).0, SETUP_FINALLY | SETUP_WITH | BEFORE_ASYNC_WITH | YIELD_FROM)
+    !after_simple
+        && !matches!(whole_instruction(code, next).0, SETUP_FINALLY | SETUP_WITH | BEFORE_ASYNC_WITH | YIELD_FROM)
 }

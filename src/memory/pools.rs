@@ -33,8 +33,15 @@ pub(super) struct Pool {
 }
 
 /// Ends every list, so that allocation needs no test for NULL.
-static mut NO_POOL: Pool =
-    Pool { free: null_mut(), used: 0, block_size: 0, next: null_mut(), previous: null_mut(), uncut_offset: 0, arena: 0 };
+static mut NO_POOL: Pool = Pool {
+    free: null_mut(),
+    used: 0,
+    block_size: 0,
+    next: null_mut(),
+    previous: null_mut(),
+    uncut_offset: 0,
+    arena: 0,
+};
 
 /// For each size, the pools that have room. The first is allocated from.
 static mut POOLS: [*mut Pool; SIZE_CLASSES] = [&raw mut NO_POOL; SIZE_CLASSES];

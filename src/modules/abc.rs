@@ -64,7 +64,8 @@ unsafe fn _add_to_weak_set(set: *mut *mut PyObject, class: *mut PyObject) -> PyR
     if (*set).is_null() {
         Py_XSETREF(set, PySet_New(null_mut()).check()?);
     }
-    let callback = PyCFunction_NewEx(&raw mut DESTROY, *PyWeakref_NewRef(*set, null_mut()).owned()?, null_mut()).owned()?;
+    let callback =
+        PyCFunction_NewEx(&raw mut DESTROY, *PyWeakref_NewRef(*set, null_mut()).owned()?, null_mut()).owned()?;
     PySet_Add(*set, *PyWeakref_NewRef(class, *callback).owned()?).status()
 }
 
@@ -83,7 +84,8 @@ unsafe fn _reset_caches(_: *mut PyObject, class: *mut PyObject) -> PyResult<()> 
 unsafe fn _get_dump(_: *mut PyObject, class: *mut PyObject) -> PyResult {
     let copy = |set| PySet_New(set).owned();
     with_data(class, |data| {
-        (copy((*data).registry)?, copy((*data).cache)?, copy((*data).negative_cache)?, (*data).negative_cache_version).into_py()
+        (copy((*data).registry)?, copy((*data).cache)?, copy((*data).negative_cache)?, (*data).negative_cache_version)
+            .into_py()
     })
 }
 
@@ -142,7 +144,10 @@ unsafe fn _abc_instancecheck(_: *mut PyObject, class: *mut PyObject, instance: *
         }
         let actual = Owned::new_ref(Py_TYPE(instance));
         let is_honest = *actual == *claimed;
-        if is_honest && (*data).negative_cache_version == INVALIDATION_COUNTER && _in_weak_set((*data).negative_cache, *claimed)? {
+        if is_honest
+            && (*data).negative_cache_version == INVALIDATION_COUNTER
+            && _in_weak_set((*data).negative_cache, *claimed)?
+        {
             return false.into_py();
         }
         let check = |subclass| call_method(class, id!("__subclasscheck__"), &[subclass]);
@@ -166,7 +171,8 @@ unsafe fn _abc_subclasscheck(_: *mut PyObject, class: *mut PyObject, subclass: *
             return Ok(false);
         }
         let remember = |answer: bool| {
-            _add_to_weak_set(if answer { &raw mut (*data).cache } else { &raw mut (*data).negative_cache }, subclass).map(|()| answer)
+            _add_to_weak_set(if answer { &raw mut (*data).cache } else { &raw mut (*data).negative_cache }, subclass)
+                .map(|()| answer)
         };
         let verdict = call_method(class, id!("__subclasshook__"), &[subclass])?;
         if PyBool_Check(*verdict) {
@@ -192,7 +198,9 @@ unsafe fn derives_from_registered(registry: *mut PyObject, subclass: *mut PyObje
     // A copy, because the checks may register classes or let them die.
     let references = PySequence_Tuple(registry).owned()?;
     for &reference in tuple_items(*references).iter().filter(|&&reference| PyWeakref_Check(reference)) {
-        if live_referent(reference).map_or(Ok(false), |registered| PyObject_IsSubclass(subclass, *registered).truth())? {
+        if live_referent(reference)
+            .map_or(Ok(false), |registered| PyObject_IsSubclass(subclass, *registered).truth())?
+        {
             return Ok(true);
         }
     }

@@ -110,7 +110,13 @@ stateful_decoders! {
     utf_32_be_decode = decode_wide::<4>, 1;
 }
 
-unsafe fn wide_ex_decode<const WIDTH: usize>(_: Object, data: Buffer, errors: Name, mut byte_order: c_int, is_final: IntFlag) -> PyResult {
+unsafe fn wide_ex_decode<const WIDTH: usize>(
+    _: Object,
+    data: Buffer,
+    errors: Name,
+    mut byte_order: c_int,
+    is_final: IntFlag,
+) -> PyResult {
     let decode = |consumed: Consumed| decode_wide::<WIDTH>(&data, optional_c_str(errors), &mut byte_order, consumed);
     let (string, consumed) = decode_some(&data, is_final, decode)?;
     (string, consumed, byte_order).into_py()
@@ -134,7 +140,9 @@ unsafe fn unicode_internal_encode(module: Object, input: Object, errors: Name) -
         return readbuffer_encode(module, Data(Buffer::get(input)?), errors);
     }
     let text = ready_units(input)?;
-    let fill = |out: &mut [u8]| out.as_chunks_mut().0.iter_mut().zip(text.chars()).for_each(|(unit, ch)| *unit = ch.to_ne_bytes());
+    let fill = |out: &mut [u8]| {
+        out.as_chunks_mut().0.iter_mut().zip(text.chars()).for_each(|(unit, ch)| *unit = ch.to_ne_bytes())
+    };
     Ok((bytes_filled_by(size_of::<Py_UNICODE>() * text.len(), fill)?, text.len()))
 }
 
@@ -205,6 +213,7 @@ const METHODS: *mut PyMethodDef = methods![
 ];
 
 pub unsafe extern "C" fn PyInit__codecs() -> Object {
-    static mut MODULE: PyModuleDef = PyModuleDef::new(c"_codecs", c"The codec registry and the built-in codecs.", METHODS);
+    static mut MODULE: PyModuleDef =
+        PyModuleDef::new(c"_codecs", c"The codec registry and the built-in codecs.", METHODS);
     PyModule_Create(&raw mut MODULE)
 }

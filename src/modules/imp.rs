@@ -4,7 +4,8 @@ use crate::python::*;
 
 type Module = *mut PyObject;
 
-static mut IMP_MODULE: PyModuleDef = PyModuleDef { m_size: 0, ..PyModuleDef::new(c"_imp", c"The runtime's side of importlib.", IMP_METHODS) };
+static mut IMP_MODULE: PyModuleDef =
+    PyModuleDef { m_size: 0, ..PyModuleDef::new(c"_imp", c"The runtime's side of importlib.", IMP_METHODS) };
 
 const IMP_METHODS: *mut PyMethodDef = methods![
     extension_suffixes: "extension_suffixes($module, /)", "Return the endings of extension modules' file names.";

@@ -6,7 +6,12 @@ unsafe fn marshal_dumps_impl(_: *mut PyObject, value: *mut PyObject, version: Op
     PyMarshal_WriteObjectToString(value, version.unwrap_or(Py_MARSHAL_VERSION)).owned()
 }
 
-unsafe fn marshal_dump_impl(module: *mut PyObject, value: *mut PyObject, file: *mut PyObject, version: Option<c_int>) -> PyResult {
+unsafe fn marshal_dump_impl(
+    module: *mut PyObject,
+    value: *mut PyObject,
+    file: *mut PyObject,
+    version: Option<c_int>,
+) -> PyResult {
     call_method(file, id!("write"), &[*marshal_dumps_impl(module, value, version)?])
 }
 

@@ -30,7 +30,8 @@ unsafe fn ste_new(block: &Block, maker: &mut ObjectMaker) -> PyResult {
     (*entry).ste_lineno = block.location.line;
     (*entry).ste_nested = block.nested.into();
     (*entry).ste_name = maker.name(&block.name)?.into_raw();
-    (*entry).ste_varnames = block.parameters.iter().map(|name| maker.name(name)).collect::<Vec<_>>().into_py()?.into_raw();
+    (*entry).ste_varnames =
+        block.parameters.iter().map(|name| maker.name(name)).collect::<Vec<_>>().into_py()?.into_raw();
     (*entry).ste_children = PyList_New(0).check()?;
     (*entry).ste_symbols = PyDict_New().check()?;
     for (name, symbol) in block.symbols() {

@@ -12,11 +12,18 @@ unsafe fn _weakref_getweakrefcount_impl(_: *mut PyObject, object: *mut PyObject)
 }
 
 unsafe fn weakref_getweakrefs(_: *mut PyObject, object: *mut PyObject) -> Vec<Owned> {
-    references_to(object).filter(|&reference| Py_REFCNT(reference) > 0).map(|reference| Owned::new_ref(reference)).collect()
+    references_to(object)
+        .filter(|&reference| Py_REFCNT(reference) > 0)
+        .map(|reference| Owned::new_ref(reference))
+        .collect()
 }
 
 unsafe extern "C" fn is_dead_weakref(value: *mut PyObject) -> c_int {
-    if PyWeakref_Check(value) { c_int::from(PyWeakref_GET_OBJECT(value) == Py_None()) } else { raise!(PyExc_TypeError, "not a weakref") }
+    if PyWeakref_Check(value) {
+        c_int::from(PyWeakref_GET_OBJECT(value) == Py_None())
+    } else {
+        raise!(PyExc_TypeError, "not a weakref")
+    }
 }
 
 /// The test and the removal are one step, so another thread cannot store a live reference between them.
@@ -35,7 +42,8 @@ const FUNCTIONS: *mut PyMethodDef = methods![
     weakref_proxy: "proxy(object[, callback], /)", "Return a weak reference that behaves like the object.";
 ];
 
-static mut MODULE: PyModuleDef = PyModuleDef::new(c"_weakref", c"References that do not keep their object alive.", FUNCTIONS);
+static mut MODULE: PyModuleDef =
+    PyModuleDef::new(c"_weakref", c"References that do not keep their object alive.", FUNCTIONS);
 
 pub unsafe extern "C" fn PyInit__weakref() -> *mut PyObject {
     c_result(|| {

@@ -20,7 +20,12 @@ unsafe fn setstate<Base>(object: *mut WithState<Base>, state: c_int) {
     (*object).state = state;
 }
 
-unsafe fn init_as<Base>(base: *mut PyTypeObject, object: *mut WithState<Base>, args: *mut PyObject, kwargs: *mut PyObject) -> PyResult<()> {
+unsafe fn init_as<Base>(
+    base: *mut PyTypeObject,
+    object: *mut WithState<Base>,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> PyResult<()> {
     (*base).tp_init.map_or(0, |init| init(object.cast(), args, kwargs)).check()?;
     setstate(object, 0);
     Ok(())

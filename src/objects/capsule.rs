@@ -26,7 +26,11 @@ unsafe fn name_matches(capsule: *mut Capsule, name: *const c_char) -> bool {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyCapsule_New(pointer: *mut c_void, name: *const c_char, destructor: Option<PyCapsule_Destructor>) -> *mut PyObject {
+pub unsafe extern "C" fn PyCapsule_New(
+    pointer: *mut c_void,
+    name: *const c_char,
+    destructor: Option<PyCapsule_Destructor>,
+) -> *mut PyObject {
     if pointer.is_null() {
         return raise!(PyExc_ValueError, "PyCapsule_New called with null pointer");
     }

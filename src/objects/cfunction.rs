@@ -6,7 +6,11 @@ use crate::python::*;
 pub static mut CFUNCTION_FREE_LIST: FreeList<PyCFunctionObject, 256> = FreeList::new("builtin_function_or_method");
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyCFunction_NewEx(def: *mut PyMethodDef, receiver: *mut PyObject, module: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyCFunction_NewEx(
+    def: *mut PyMethodDef,
+    receiver: *mut PyObject,
+    module: *mut PyObject,
+) -> *mut PyObject {
     probe!(PyCFunction_NewEx(def, receiver, module));
     let func = CFUNCTION_FREE_LIST.take().unwrap_or_else(|| _PyObject_GC_New(&raw mut PyCFunction_Type).cast());
     if func.is_null() {
@@ -80,7 +84,10 @@ unsafe fn refuse_call(def: *mut PyMethodDef, nargs: Py_ssize_t, has_keywords: bo
         }
         MethodFlags::NOARGS => raise!(PyExc_TypeError, "{name:.200}() takes no arguments ({nargs} given)"),
         MethodFlags::O => raise!(PyExc_TypeError, "{name:.200}() takes exactly one argument ({nargs} given)"),
-        _ => raise!(PyExc_SystemError, "Bad call flags in _PyCFunction_FastCallKeywords. METH_OLDARGS is no longer supported!"),
+        _ => raise!(
+            PyExc_SystemError,
+            "Bad call flags in _PyCFunction_FastCallKeywords. METH_OLDARGS is no longer supported!"
+        ),
     }
 }
 
@@ -108,7 +115,12 @@ unsafe fn call_by_convention(
 }
 
 #[inline(always)]
-unsafe fn call_varargs(def: *mut PyMethodDef, receiver: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+unsafe fn call_varargs(
+    def: *mut PyMethodDef,
+    receiver: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     if (*def).ml_flags.contains(MethodFlags::KEYWORDS) {
         ((*def).ml_meth.with_keywords)(receiver, args, kwargs)
     } else if is_absent_or_empty(kwargs) {
@@ -172,7 +184,11 @@ pub unsafe extern "C" fn _PyCFunction_FastCallDict(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyCFunction_Call(func: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyCFunction_Call(
+    func: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     let def = (*func.cast::<PyCFunctionObject>()).m_ml;
     if !(*def).ml_flags.contains(MethodFlags::VARARGS) {
         return _PyCFunction_FastCallDict(func, _PyTuple_ITEMS(args), Py_SIZE(args), kwargs);

@@ -63,7 +63,11 @@ pub static mut PyEnum_Type: PyTypeObject = PyTypeObject {
     ..iterator_type!(enumobject, c"enumerate", iternextfunc!(enum_next); en_sit, en_result, en_longindex)
 };
 
-pub(super) unsafe fn new_reverse_iterator(ty: *mut PyTypeObject, sequence: *mut PyObject, size: Py_ssize_t) -> PyResult {
+pub(super) unsafe fn new_reverse_iterator(
+    ty: *mut PyTypeObject,
+    sequence: *mut PyObject,
+    size: Py_ssize_t,
+) -> PyResult {
     new_gc_object(ty, |ob_base| IndexIterator { ob_base, it_index: size - 1, it_seq: Py_NewRef(sequence) })
 }
 
@@ -79,7 +83,9 @@ unsafe fn reversed_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject) -> P
     }
     match lookup_special(sequence, id!("__reversed__"))? {
         Some(method) if *method != Py_None() => call(*method, &[]),
-        None if PySequence_Check(sequence) != 0 => new_reverse_iterator(ty, sequence, PySequence_Size(sequence).check()?),
+        None if PySequence_Check(sequence) != 0 => {
+            new_reverse_iterator(ty, sequence, PySequence_Size(sequence).check()?)
+        }
         _ => raise!(PyExc_TypeError, "'{:.200}' object is not reversible", type_name(sequence)),
     }
 }

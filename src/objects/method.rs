@@ -181,7 +181,11 @@ unsafe fn instancemethod_call(method: *mut PyObject, args: *mut PyObject, kwargs
     PyObject_Call(function_of(method), args, kwargs)
 }
 
-unsafe fn instancemethod_descr_get(method: *mut PyObject, instance: *mut PyObject, _owner: *mut PyObject) -> *mut PyObject {
+unsafe fn instancemethod_descr_get(
+    method: *mut PyObject,
+    instance: *mut PyObject,
+    _owner: *mut PyObject,
+) -> *mut PyObject {
     if instance.is_null() { Py_NewRef(function_of(method)) } else { PyMethod_New(function_of(method), instance) }
 }
 

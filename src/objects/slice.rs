@@ -121,7 +121,12 @@ impl SliceBounds {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PySlice_Unpack(slice: *mut PyObject, start: *mut Py_ssize_t, stop: *mut Py_ssize_t, step: *mut Py_ssize_t) -> c_int {
+pub unsafe extern "C" fn PySlice_Unpack(
+    slice: *mut PyObject,
+    start: *mut Py_ssize_t,
+    stop: *mut Py_ssize_t,
+    step: *mut Py_ssize_t,
+) -> c_int {
     SliceBounds::unpack(slice).map(|bounds| (*start, *stop, *step) = (bounds.start, bounds.stop, bounds.step)).into_c()
 }
 

@@ -282,7 +282,8 @@ impl<'s, 'h> Parser<'s, 'h> {
         if dims.iter().any(|dim| matches!(dim, Slice::Slice { .. })) {
             return Ok(Slice::ExtSlice { dims });
         }
-        let elts = dims.into_iter().filter_map(|dim| if let Slice::Index { value } = dim { Some(*value) } else { None });
+        let elts =
+            dims.into_iter().filter_map(|dim| if let Slice::Index { value } = dim { Some(*value) } else { None });
         Ok(Slice::Index { value: ExprKind::Tuple { elts: elts.collect(), ctx: Context::Load }.at(start).into() })
     }
 
@@ -407,7 +408,11 @@ impl<'s, 'h> Parser<'s, 'h> {
     }
 
     /// The clauses that follow a comprehension's element, which began at `start`.
-    pub(super) fn comprehension_of(&mut self, element: Expr, start: Location) -> Result<(Box<Expr>, Vec<Comprehension>)> {
+    pub(super) fn comprehension_of(
+        &mut self,
+        element: Expr,
+        start: Location,
+    ) -> Result<(Box<Expr>, Vec<Comprehension>)> {
         if element.is_starred() {
             self.ast_error("iterable unpacking cannot be used in comprehension", start);
         }

@@ -74,7 +74,9 @@ impl Parser<'_, '_> {
             Some(radix) => (&text[2..], radix),
             None if text.ends_with(['j', 'J']) => return Ok(Constant::Complex(0.0, float(&text[..text.len() - 1]))),
             None if text.bytes().all(|byte| byte == b'0') => return Ok(Constant::Int(0)),
-            None if text.starts_with('0') || text.contains(['.', 'e', 'E']) => return Ok(Constant::Float(float(&text))),
+            None if text.starts_with('0') || text.contains(['.', 'e', 'E']) => {
+                return Ok(Constant::Float(float(&text)));
+            }
             None => (text.as_str(), 10),
         };
         if let Ok(value) = i64::from_str_radix(digits, radix) {

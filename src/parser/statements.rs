@@ -39,7 +39,9 @@ impl Parser<'_, '_> {
             Kind::Global => |this| Ok(StmtKind::Global { names: this.separated(Self::identifier)? }),
             Kind::Nonlocal => |this| Ok(StmtKind::Nonlocal { names: this.separated(Self::identifier)? }),
             Kind::Assert => Self::assert_statement,
-            Kind::Import => |this| Ok(StmtKind::Import { names: this.separated(|this| this.alias(Self::dotted_name))? }),
+            Kind::Import => {
+                |this| Ok(StmtKind::Import { names: this.separated(|this| this.alias(Self::dotted_name))? })
+            }
             Kind::From => Self::import_from,
             Kind::Yield => return Ok(StmtKind::Expr { value: self.yield_expr()? }),
             _ => return self.expression_statement(),
@@ -104,7 +106,12 @@ impl Parser<'_, '_> {
         let simple = (!parenthesized && matches!(target.kind, ExprKind::Name { .. })).into();
         self.advance()?;
         let annotation = self.test()?.into();
-        Ok(StmtKind::AnnAssign { target: target.into(), annotation, value: self.after(Kind::Equal, Self::test)?, simple })
+        Ok(StmtKind::AnnAssign {
+            target: target.into(),
+            annotation,
+            value: self.after(Kind::Equal, Self::test)?,
+            simple,
+        })
     }
 
     fn dotted_name(&mut self) -> Result<Name> {
@@ -138,8 +145,11 @@ impl Parser<'_, '_> {
         }
         let module = if level > 0 && self.at(Kind::Import) { None } else { Some(self.dotted_name()?) };
         self.expect(Kind::Import)?;
-        let names =
-            if self.eat(Kind::STAR)? { vec![Alias { name: Name::new("*"), asname: None }] } else { self.imported_names()? };
+        let names = if self.eat(Kind::STAR)? {
+            vec![Alias { name: Name::new("*"), asname: None }]
+        } else {
+            self.imported_names()?
+        };
         Ok(StmtKind::ImportFrom { module, names, level: Some(level) })
     }
 

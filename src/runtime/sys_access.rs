@@ -132,7 +132,8 @@ pub(crate) unsafe fn prepend_to_sys_path(folder: impl AsRef<OsStr>) -> PyResult<
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PySys_SetArgvEx(count: c_int, values: *mut *mut Py_UNICODE, update_path: c_int) {
-    let mut arguments: Vec<_> = c_slice(values, count.max(0) as Py_ssize_t).iter().map(|&text| os_from_wide(text)).collect();
+    let mut arguments: Vec<_> =
+        c_slice(values, count.max(0) as Py_ssize_t).iter().map(|&text| os_from_wide(text)).collect();
     if arguments.is_empty() {
         arguments.push(OsString::new());
     }

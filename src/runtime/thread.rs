@@ -83,12 +83,19 @@ unsafe fn deadline_after(microseconds: c_longlong) -> libc::timespec {
     let mut time: libc::timespec = zeroed();
     libc::clock_gettime(libc::CLOCK_REALTIME, &mut time);
     let nanoseconds = time.tv_nsec + microseconds % 1_000_000 * 1000;
-    libc::timespec { tv_sec: time.tv_sec + microseconds / 1_000_000 + nanoseconds / 1_000_000_000, tv_nsec: nanoseconds % 1_000_000_000 }
+    libc::timespec {
+        tv_sec: time.tv_sec + microseconds / 1_000_000 + nanoseconds / 1_000_000_000,
+        tv_nsec: nanoseconds % 1_000_000_000,
+    }
 }
 
 /// A negative timeout waits for ever.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyThread_acquire_lock_timed(lock: PyThread_type_lock, microseconds: c_longlong, interruptible: c_int) -> PyLockStatus {
+pub unsafe extern "C" fn PyThread_acquire_lock_timed(
+    lock: PyThread_type_lock,
+    microseconds: c_longlong,
+    interruptible: c_int,
+) -> PyLockStatus {
     let deadline = (microseconds > 0).then(|| deadline_after(microseconds));
     loop {
         let status = match &deadline {

@@ -2,10 +2,10 @@
 
 pub mod bench;
 pub mod compile;
+pub mod diff;
 pub mod explain;
 pub mod graph;
 pub mod layout;
-pub mod diff;
 pub mod module;
 pub mod output;
 pub mod source;

@@ -133,7 +133,10 @@ pub unsafe fn module_add_type(module: *mut PyObject, ty: *mut PyTypeObject) -> P
 
 /// The optional argument of a function whose error names it as `name`.
 #[inline]
-pub unsafe fn at_most_one_argument(name: impl std::fmt::Display, args: &[*mut PyObject]) -> PyResult<Option<*mut PyObject>> {
+pub unsafe fn at_most_one_argument(
+    name: impl std::fmt::Display,
+    args: &[*mut PyObject],
+) -> PyResult<Option<*mut PyObject>> {
     if args.len() > 1 {
         return raise!(PyExc_TypeError, "{name} expected at most 1 arguments, got {}", args.len());
     }

@@ -10,14 +10,23 @@ use ferropy::python::*;
 
 pub type Table = BTreeMap<String, (i64, i64)>;
 
-const STRING_STATE: [(&str, c_uint); 5] = [("interned", STATE_INTERNED), ("kind", STATE_KIND), ("compact", STATE_COMPACT), ("ascii", STATE_ASCII), ("ready", STATE_READY)];
+const STRING_STATE: [(&str, c_uint); 5] = [
+    ("interned", STATE_INTERNED),
+    ("kind", STATE_KIND),
+    ("compact", STATE_COMPACT),
+    ("ascii", STATE_ASCII),
+    ("ready", STATE_READY),
+];
 
 macro_rules! values {
     ($($name:ident)*) => { [$((stringify!($name).to_owned(), $name as i64)),*] };
 }
 
 fn flag_values<F: bitflags::Flags>(prefix: &str, value: fn(F::Bits) -> i64) -> impl Iterator<Item = (String, i64)> {
-    F::FLAGS.iter().filter(|flag| flag.is_named()).map(move |flag| (format!("{prefix}{}", flag.name()), value(flag.value().bits())))
+    F::FLAGS
+        .iter()
+        .filter(|flag| flag.is_named())
+        .map(move |flag| (format!("{prefix}{}", flag.name()), value(flag.value().bits())))
 }
 
 pub fn measured_by_rust() -> Table {
@@ -71,17 +80,23 @@ pub fn measured_by_c(library: &Path) -> Table {
     unsafe {
         let handle = libc::dlopen(path.as_ptr(), libc::RTLD_NOW);
         assert!(!handle.is_null(), "cannot load {}", library.display());
-        let measure_state: extern "C" fn(&mut [c_uint; 5]) = std::mem::transmute(libc::dlsym(handle, c"measure_string_state".as_ptr()));
+        let measure_state: extern "C" fn(&mut [c_uint; 5]) =
+            std::mem::transmute(libc::dlsym(handle, c"measure_string_state".as_ptr()));
         measure_state(&mut masks);
         let first = libc::dlsym(handle, c"measurements".as_ptr()).cast::<Measurement>();
         let rows = (0..).map(|index| &*first.add(index)).take_while(|row| !row.name.is_null());
         let state = STRING_STATE.iter().zip(masks).map(|((name, _), mask)| (format!("state.{name}"), (mask.into(), 0)));
-        rows.map(|row| (CStr::from_ptr(row.name).to_str().unwrap().to_owned(), (row.first, row.second))).chain(state).collect()
+        rows.map(|row| (CStr::from_ptr(row.name).to_str().unwrap().to_owned(), (row.first, row.second)))
+            .chain(state)
+            .collect()
     }
 }
 
 /// One line for each name on which the two disagree, or that only one has.
 pub fn differences(rust: &Table, c: &Table) -> Vec<String> {
     let names = rust.keys().chain(c.keys().filter(|name| !rust.contains_key(*name)));
-    names.filter(|&name| rust.get(name) != c.get(name)).map(|name| format!("{name}: Rust {:?}, C {:?}", rust.get(name), c.get(name))).collect()
+    names
+        .filter(|&name| rust.get(name) != c.get(name))
+        .map(|name| format!("{name}: Rust {:?}, C {:?}", rust.get(name), c.get(name)))
+        .collect()
 }

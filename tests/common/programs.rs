@@ -5,8 +5,11 @@ use super::*;
 /// The programs under a folder of the project.
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let is_program = |path: &PathBuf| path.extension().is_some_and(|it| it == "py") && path.with_extension("out").exists();
-    entries.flat_map(|path| if path.is_dir() { programs_in(&path) } else { Vec::from_iter(Some(path).filter(is_program)) }).collect()
+    let is_program =
+        |path: &PathBuf| path.extension().is_some_and(|it| it == "py") && path.with_extension("out").exists();
+    entries
+        .flat_map(|path| if path.is_dir() { programs_in(&path) } else { Vec::from_iter(Some(path).filter(is_program)) })
+        .collect()
 }
 
 /// Runs every program under `folders` with a command from `interpreter`, and lists those that print something else.
@@ -20,8 +23,14 @@ pub fn check_programs(folders: &[&str], interpreter: impl Fn() -> Command) {
         let outcome = command.env("PYTHONHASHSEED", "0").env("LC_ALL", "C.UTF-8").outcome();
         let expected = String::from_utf8_lossy(&fs::read(program.with_extension("out")).unwrap()).into_owned();
         let difference = expected.lines().zip(outcome.stdout.lines()).find(|(wanted, printed)| wanted != printed);
-        (outcome.status != Some(0) || outcome.stdout != expected)
-            .then(|| format!("{}: status {:?}, (wanted, printed) {difference:?}\n{}", program.display(), outcome.status, outcome.stderr))
+        (outcome.status != Some(0) || outcome.stdout != expected).then(|| {
+            format!(
+                "{}: status {:?}, (wanted, printed) {difference:?}\n{}",
+                program.display(),
+                outcome.status,
+                outcome.stderr
+            )
+        })
     };
     let failures: Vec<_> = programs.iter().filter_map(check).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

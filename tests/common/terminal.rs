@@ -90,4 +90,3 @@ pub fn exercise_prompt(start: impl Fn() -> Terminal) {
     terminal.types("\x1b[A\r", &["555", ">>> "]);
     assert_eq!(terminal.types("exit(3)\r", &["\n"]).status(), Some(3));
 }
-

@@ -49,7 +49,8 @@ fn a_full_disk_leaves_no_partial_cache() {
 fn a_kill_while_caching_leaves_no_partial_cache() {
     let sandbox = sandbox_with_large_module();
     let die_at_the_limit = "import _signal; _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)";
-    let killed = in_shell(&sandbox, &format!("ulimit -c 0; ulimit -f 1; exec \"$0\" -c '{die_at_the_limit}; {IMPORT}'"));
+    let killed =
+        in_shell(&sandbox, &format!("ulimit -c 0; ulimit -f 1; exec \"$0\" -c '{die_at_the_limit}; {IMPORT}'"));
     assert_eq!((killed.status, cached_files(&sandbox)), (None, 0));
     sandbox.run(&["-c", IMPORT]).prints("text 4999\n");
     assert_eq!(cached_files(&sandbox), 1);

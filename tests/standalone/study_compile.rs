@@ -36,7 +36,8 @@ show(compile(open(sys.argv[1], 'rb').read(), '', 'exec'))";
         for each in code["instructions"].as_array().unwrap() {
             let opname = each["opname"].as_str().unwrap();
             let name = each["meaning"].as_str().filter(|_| opname != "LOAD_CONST").unwrap_or("");
-            listing += &format!("{} {} {opname} {} {} {name}\n", each["offset"], each["line"], each["arg"], each["target"]);
+            listing +=
+                &format!("{} {} {opname} {} {} {name}\n", each["offset"], each["line"], each["arg"], each["target"]);
         }
     }
     sandbox.run(&["-c", LIST, path]).prints(&listing);
@@ -68,7 +69,10 @@ fn a_pyc_shows_its_header_and_the_same_code() {
     let whole = fs::read(sandbox.0.join(CACHE)).unwrap();
     sandbox.write("cut.pyc", &whole[..40]).run(&["study", "compile", "cut.pyc"]).fails(1, "EOFError");
     sandbox.write("cut.pyc", &whole[..4]).run(&["study", "compile", "cut.pyc"]).fails(2, "header of 16 bytes");
-    sandbox.write("new.pyc", [0x55; 20]).run(&["study", "compile", "new.pyc"]).fails(2, "not a .pyc file of Python 3.7");
+    sandbox
+        .write("new.pyc", [0x55; 20])
+        .run(&["study", "compile", "new.pyc"])
+        .fails(2, "not a .pyc file of Python 3.7");
 }
 
 #[test]

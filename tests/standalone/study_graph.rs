@@ -21,8 +21,8 @@ fn graph(setup: &str, arguments: &[&str]) -> Outcome {
 /// The graph, and what the setup printed.
 fn both_as_json(setup: &str, arguments: &[&str]) -> (Value, Value) {
     let outcome = graph(setup, &[&["--format", "json"], arguments].concat());
-    let parse = |text: &str| serde_json::from_str(&text.replace('\'', "\"")).unwrap_or_else(|_| panic!("{outcome:#?}"));
-    (parse(&outcome.stdout), parse(&outcome.stderr))
+    let parse = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| panic!("{outcome:#?}"));
+    (parse(&outcome.stdout), parse(&outcome.stderr.replace('\'', "\"")))
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn structs_have_the_c_compilers_offsets() {
 fn live_objects_show_their_contents() {
     let class = "class A:\n    def fun(self): pass\na = A()";
     shows(&view(class, "a.fun"), &[("gc_refs", "generation 0"), ("ob_refcnt", "1"), ("im_self", "<A object>")]);
-    shows(&view("", "-(3 << 30) - 7"), &[("ob_size", "-2"), ("ob_digit[0]", "7"), ("ob_digit[1]", "3 * 2**30")]);
+    shows(&view("", "~(3 << 30) - 6"), &[("ob_size", "-2"), ("ob_digit[0]", "7"), ("ob_digit[1]", "3 * 2**30")]);
     shows(
         &view("", "'a' + chr(0x4e2d)"),
         &[("data[1]", "'中'"), ("state", "kind 2 (bytes a character), not interned, compact, ready")],

@@ -96,7 +96,11 @@ impl<T: Copy, const FORWARDS: bool> Merge<'_, T, FORWARDS> {
     }
 
     #[inline(always)]
-    fn interleave<E>(&mut self, less: &mut impl FnMut(&T, &T) -> Result<bool, E>, min_gallop: &mut usize) -> Result<(), E> {
+    fn interleave<E>(
+        &mut self,
+        less: &mut impl FnMut(&T, &T) -> Result<bool, E>,
+        min_gallop: &mut usize,
+    ) -> Result<(), E> {
         loop {
             let (mut leader, mut wins) = (Side::Left, 0);
             while wins < *min_gallop {

@@ -113,7 +113,8 @@ impl<T: Copy, E: From<TryReserveError>, Less: FnMut(&T, &T) -> Result<bool, E>> 
         let (left, right, less) = (&items[first.clone()], &items[second], &mut self.less);
         let settled = gallop(left, 0, |item| less(&right[0], item).map(|less| !less))?;
         let Some(last) = left[settled..].last() else { return Ok(()) };
-        let (left_count, right_count) = (left.len() - settled, gallop(right, right.len() - 1, |item| less(item, last))?);
+        let (left_count, right_count) =
+            (left.len() - settled, gallop(right, right.len() - 1, |item| less(item, last))?);
         if right_count == 0 {
             return Ok(());
         }

@@ -67,7 +67,11 @@ impl<'a> Compiler<'a, '_> {
         for keys in keys.chunk_by(|a, b| a.is_some() && b.is_some()).flat_map(|run| run.chunks(MAX_DICT_PART)) {
             let these;
             (these, values) = values.split_at(keys.len());
-            if keys[0].is_some() { self.compiler_subdict(keys, these)? } else { self.expr(&these[0])? }
+            if keys[0].is_some() {
+                self.compiler_subdict(keys, these)?
+            } else {
+                self.expr(&these[0])?
+            }
             parts += 1;
         }
         match keys.last() {
@@ -93,7 +97,12 @@ impl<'a> Compiler<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn compiler_call(&mut self, function: &'a Expr, args: &'a [Expr], keywords: &'a [Keyword]) -> Result<()> {
+    pub(super) fn compiler_call(
+        &mut self,
+        function: &'a Expr,
+        args: &'a [Expr],
+        keywords: &'a [Keyword],
+    ) -> Result<()> {
         // `owner.name(a, b)` needs no bound method.
         if let ExprKind::Attribute { value: owner, attr, .. } = &function.kind
             && keywords.is_empty()
@@ -111,7 +120,12 @@ impl<'a> Compiler<'a, '_> {
 
     /// Calls the function on the stack, above which are its first `pushed` arguments.
     #[inline(never)]
-    pub(super) fn compiler_call_helper(&mut self, pushed: usize, args: &'a [Expr], keywords: &'a [Keyword]) -> Result<()> {
+    pub(super) fn compiler_call_helper(
+        &mut self,
+        pushed: usize,
+        args: &'a [Expr],
+        keywords: &'a [Keyword],
+    ) -> Result<()> {
         let (iterables, positional) = self.push_runs(pushed, args, BUILD_TUPLE)?;
         if iterables == 0 && keywords.is_empty() {
             self.emit_with(CALL_FUNCTION, positional);

@@ -113,7 +113,8 @@ pub fn build(tree: &Mod, max_depth: usize, host: &mut dyn Host) -> Result<Symbol
 
 /// Within `class Ham`, `__spam` stands for `_Ham__spam`.
 pub fn mangle<'a>(class: Option<&Name>, name: &'a Name) -> Cow<'a, Name> {
-    let Some(class) = class.filter(|_| name.starts_with(b"__") && !name.ends_with(b"__") && !name.contains(&b'.')) else {
+    let Some(class) = class.filter(|_| name.starts_with(b"__") && !name.ends_with(b"__") && !name.contains(&b'.'))
+    else {
         return Cow::Borrowed(name);
     };
     match class.iter().position(|&byte| byte != b'_') {

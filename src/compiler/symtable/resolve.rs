@@ -22,7 +22,11 @@ fn analyze_name(name: &Name, uses: Uses, block: &Block, outer: &mut [Block]) -> 
     };
     let nonlocal = uses.contains(Uses::NONLOCAL);
     if uses.contains(Uses::GLOBAL) {
-        return if nonlocal { error(format!("name '{name}' is nonlocal and global")) } else { Ok(Scope::GlobalExplicit) };
+        return if nonlocal {
+            error(format!("name '{name}' is nonlocal and global"))
+        } else {
+            Ok(Scope::GlobalExplicit)
+        };
     }
     if !nonlocal && uses.intersects(Uses::BOUND) {
         return Ok(Scope::Local);

@@ -6,7 +6,8 @@ use crate::eval::call_function::{call_function, do_call_core};
 /// The flags say which parts lie under the code and its qualified name.
 pub(super) unsafe fn MAKE_FUNCTION(vm: &mut Machine, flags: u32) -> Effect {
     let (qualname, code) = (vm.pop(), vm.pop());
-    let func = PyFunction_NewWithQualName(*code, (*vm.frame).f_globals, *qualname).cast::<PyFunctionObject>().check()?;
+    let func =
+        PyFunction_NewWithQualName(*code, (*vm.frame).f_globals, *qualname).cast::<PyFunctionObject>().check()?;
     let mut part = |flag| if flags & flag != 0 { vm.pop_raw() } else { null_mut() };
     (*func).func_closure = part(0x08);
     (*func).func_annotations = part(0x04);
@@ -94,7 +95,8 @@ pub(super) unsafe fn check_args_iterable(func: *mut PyObject, args: *mut PyObjec
 pub(super) unsafe fn merge_keywords(func: *mut PyObject, mappings: &[*mut PyObject]) -> PyResult {
     const REFUSE_DUPLICATES: c_int = 2;
     let merged = PyDict_New().owned()?;
-    let Some(&mapping) = mappings.iter().find(|&&mapping| _PyDict_MergeEx(*merged, mapping, REFUSE_DUPLICATES) < 0) else {
+    let Some(&mapping) = mappings.iter().find(|&&mapping| _PyDict_MergeEx(*merged, mapping, REFUSE_DUPLICATES) < 0)
+    else {
         return Ok(merged);
     };
     if PyErr_ExceptionMatches(PyExc_AttributeError) != 0 {
@@ -102,11 +104,17 @@ pub(super) unsafe fn merge_keywords(func: *mut PyObject, mappings: &[*mut PyObje
     }
     // A duplicate is a KeyError that is still just its tuple of arguments.
     let arguments = (*PyThreadState_GET()).curexc_value;
-    if PyErr_ExceptionMatches(PyExc_KeyError) == 0 || arguments.is_null() || !PyTuple_Check(arguments) || Py_SIZE(arguments) != 1 {
+    if PyErr_ExceptionMatches(PyExc_KeyError) == 0
+        || arguments.is_null()
+        || !PyTuple_Check(arguments)
+        || Py_SIZE(arguments) != 1
+    {
         return Err(Raised);
     }
     match Owned::new_ref(PyTuple_GET_ITEM(arguments, 0)) {
-        key if PyUnicode_Check(*key) => bad_call(func, format_args!("got multiple values for keyword argument '{}'", Chars(*key))),
+        key if PyUnicode_Check(*key) => {
+            bad_call(func, format_args!("got multiple values for keyword argument '{}'", Chars(*key)))
+        }
         _ => bad_call(func, format_args!("keywords must be strings")),
     }
 }

@@ -140,7 +140,10 @@ unsafe fn exception_instance(given: &Owned) -> PyResult<Option<Owned>> {
     let instance = call(**given, &[])?;
     if !PyExceptionInstance_Check(*instance) {
         let (class, made) = (Repr(**given), Repr(Py_TYPE(*instance).cast()));
-        return raise!(PyExc_TypeError, "calling {class} should have returned an instance of BaseException, not {made}");
+        return raise!(
+            PyExc_TypeError,
+            "calling {class} should have returned an instance of BaseException, not {made}"
+        );
     }
     Ok(Some(instance))
 }

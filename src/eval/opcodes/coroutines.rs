@@ -35,7 +35,9 @@ pub(super) unsafe fn GET_YIELD_FROM_ITER(vm: &mut Machine, _: u32) -> Effect {
     if !is_generator_or_coroutine(vm.peek(1)) {
         return operators::GET_ITER(vm, 0);
     }
-    if PyCoro_CheckExact(vm.peek(1)) && !(*vm.code()).co_flags.intersects(CodeFlags::COROUTINE | CodeFlags::ITERABLE_COROUTINE) {
+    if PyCoro_CheckExact(vm.peek(1))
+        && !(*vm.code()).co_flags.intersects(CodeFlags::COROUTINE | CodeFlags::ITERABLE_COROUTINE)
+    {
         return raise!(PyExc_TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
     }
     NEXT
@@ -43,7 +45,8 @@ pub(super) unsafe fn GET_YIELD_FROM_ITER(vm: &mut Machine, _: u32) -> Effect {
 
 pub(super) unsafe fn GET_AWAITABLE(vm: &mut Machine, _: u32) -> Effect {
     let awaitable = vm.pop();
-    let iterator = _PyCoro_GetAwaitableIter(*awaitable).owned().map_err(|_| format_awaitable_error(vm.frame, *awaitable))?;
+    let iterator =
+        _PyCoro_GetAwaitableIter(*awaitable).owned().map_err(|_| format_awaitable_error(vm.frame, *awaitable))?;
     if PyCoro_CheckExact(*iterator) && _PyGen_yf(iterator.cast()).owned().is_ok() {
         return raise!(PyExc_RuntimeError, "coroutine is being awaited already");
     }
@@ -60,18 +63,28 @@ unsafe fn format_awaitable_error(frame: *mut PyFrameObject, object: *mut PyObjec
         _ => return Raised,
     };
     let name = type_name(object);
-    raise!(PyExc_TypeError, "'async with' received an object from {method} that does not implement __await__: {name:.100}")
+    raise!(
+        PyExc_TypeError,
+        "'async with' received an object from {method} that does not implement __await__: {name:.100}"
+    )
 }
 
 pub(super) unsafe fn GET_AITER(vm: &mut Machine, _: u32) -> Effect {
     let iterable = vm.pop();
     let Some(aiter) = type_slot!(Py_TYPE(*iterable), tp_as_async.am_aiter) else {
-        return raise!(PyExc_TypeError, "'async for' requires an object with __aiter__ method, got {:.100}", type_name(*iterable));
+        return raise!(
+            PyExc_TypeError,
+            "'async for' requires an object with __aiter__ method, got {:.100}",
+            type_name(*iterable)
+        );
     };
     let iterator = aiter(*iterable).owned()?;
     if type_slot!(Py_TYPE(*iterator), tp_as_async.am_anext).is_none() {
         let name = type_name(*iterator);
-        return raise!(PyExc_TypeError, "'async for' received an object from __aiter__ that does not implement __anext__: {name:.100}");
+        return raise!(
+            PyExc_TypeError,
+            "'async for' received an object from __aiter__ that does not implement __anext__: {name:.100}"
+        );
     }
     vm.push_result(iterator.into_raw())
 }
@@ -79,10 +92,15 @@ pub(super) unsafe fn GET_AITER(vm: &mut Machine, _: u32) -> Effect {
 pub(super) unsafe fn GET_ANEXT(vm: &mut Machine, _: u32) -> Effect {
     let iterator = vm.peek(1);
     let Some(anext) = type_slot!(Py_TYPE(iterator), tp_as_async.am_anext) else {
-        return raise!(PyExc_TypeError, "'async for' requires an iterator with __anext__ method, got {:.100}", type_name(iterator));
+        return raise!(
+            PyExc_TypeError,
+            "'async for' requires an iterator with __anext__ method, got {:.100}",
+            type_name(iterator)
+        );
     };
     let next = anext(iterator).owned()?;
-    let invalid = || raise!(PyExc_TypeError, "'async for' received an invalid object from __anext__: {:.100}", type_name(*next));
+    let invalid =
+        || raise!(PyExc_TypeError, "'async for' received an invalid object from __anext__: {:.100}", type_name(*next));
     vm.push(_PyCoro_GetAwaitableIter(*next).owned().map_err(|_| raise_from_current(invalid))?);
     NEXT
 }

@@ -131,8 +131,14 @@ unsafe extern "C" fn outlined<Op: Opcode>(frame: *mut PyFrameObject, sp: *mut *m
 const fn is_tiny(opcode: u8) -> bool {
     use op::*;
     matches!(opcode, NOP | POP_TOP | ROT_TWO | ROT_THREE | DUP_TOP | DUP_TOP_TWO | LOAD_CONST | LOAD_FAST | STORE_FAST)
-        || matches!(opcode, LOAD_CLOSURE | LOAD_DEREF | STORE_DEREF | JUMP_FORWARD | JUMP_ABSOLUTE | RETURN_VALUE | BREAK_LOOP)
-        || matches!(opcode, POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | JUMP_IF_FALSE_OR_POP | JUMP_IF_TRUE_OR_POP | UNARY_NOT)
+        || matches!(
+            opcode,
+            LOAD_CLOSURE | LOAD_DEREF | STORE_DEREF | JUMP_FORWARD | JUMP_ABSOLUTE | RETURN_VALUE | BREAK_LOOP
+        )
+        || matches!(
+            opcode,
+            POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | JUMP_IF_FALSE_OR_POP | JUMP_IF_TRUE_OR_POP | UNARY_NOT
+        )
 }
 
 /// Some jumps count from `next`, the offset of the following instruction.
@@ -140,7 +146,9 @@ const fn is_tiny(opcode: u8) -> bool {
 pub fn absolute_argument(opcode: u8, arg: u32, next: usize) -> u32 {
     use op::*;
     match opcode {
-        FOR_ITER | JUMP_FORWARD | SETUP_LOOP | SETUP_EXCEPT | SETUP_FINALLY | SETUP_WITH | SETUP_ASYNC_WITH => arg.wrapping_add(next as u32),
+        FOR_ITER | JUMP_FORWARD | SETUP_LOOP | SETUP_EXCEPT | SETUP_FINALLY | SETUP_WITH | SETUP_ASYNC_WITH => {
+            arg.wrapping_add(next as u32)
+        }
         _ => arg,
     }
 }
@@ -150,7 +158,9 @@ pub mod named {
     use super::*;
 
     mod function {
-        pub(super) use super::super::{calls::*, containers::*, control::*, coroutines::*, imports::*, operators::*, stack::*, variables::*};
+        pub(super) use super::super::{
+            calls::*, containers::*, control::*, coroutines::*, imports::*, operators::*, stack::*, variables::*,
+        };
     }
 
     macro_rules! opcode_types {

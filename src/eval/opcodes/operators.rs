@@ -92,7 +92,11 @@ pub(super) unsafe fn BINARY_ADD(vm: &mut Machine, _: u32) -> Effect {
 }
 
 pub(super) unsafe fn INPLACE_ADD(vm: &mut Machine, _: u32) -> Effect {
-    if both_are_strings(vm) { unicode_concatenate(vm) } else { vm.binary(|left, right| PyNumber_InPlaceAdd(left, right)) }
+    if both_are_strings(vm) {
+        unicode_concatenate(vm)
+    } else {
+        vm.binary(|left, right| PyNumber_InPlaceAdd(left, right))
+    }
 }
 
 unsafe fn both_are_strings(vm: &Machine) -> bool {

@@ -56,7 +56,12 @@ pub(super) unsafe fn find_name(mapping: *mut PyObject, name: *mut PyObject) -> P
 }
 
 pub(super) unsafe fn store_name(mapping: *mut PyObject, name: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
-    if PyDict_CheckExact(mapping) { PyDict_SetItem(mapping, name, value) } else { PyObject_SetItem(mapping, name, value) }.status()
+    if PyDict_CheckExact(mapping) {
+        PyDict_SetItem(mapping, name, value)
+    } else {
+        PyObject_SetItem(mapping, name, value)
+    }
+    .status()
 }
 
 #[inline(always)]

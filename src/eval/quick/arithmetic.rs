@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use super::operands::*;
-use super::sites::{Family, Specialization, plan};
 use super::sinks::*;
+use super::sites::{Family, Specialization, plan};
 use super::*;
 
 macro_rules! operators {
@@ -51,21 +51,31 @@ trait FloatOperation {
 }
 
 unsafe extern "C" fn int_operation<O: IntOperation, A: Source, B: Source, S: Sink>(ip: Ip, frame: Frame) -> Step {
-    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
-        let (left, right) = operands::<A, B>(site, frame);
-        let displaced = S::put_int(site, frame, left.place, O::apply(left.int()?, right.int()?)?)?;
-        Some(Done(site.add(1 + S::STORES), [left.spent(), right.spent(), displaced]))
-    })
+    guarded::<A, B>(
+        ip,
+        frame,
+        #[inline(always)]
+        |site| {
+            let (left, right) = operands::<A, B>(site, frame);
+            let displaced = S::put_int(site, frame, left.place, O::apply(left.int()?, right.int()?)?)?;
+            Some(Done(site.add(1 + S::STORES), [left.spent(), right.spent(), displaced]))
+        },
+    )
 }
 
 unsafe extern "C" fn float_operation<O: FloatOperation, A: Source, B: Source, S: Sink>(ip: Ip, frame: Frame) -> Step {
-    guarded::<A, B>(ip, frame, #[inline(always)] |site| {
-        let (left, right) = operands::<A, B>(site, frame);
-        let ((x, x_is_float), (y, y_is_float)) = (left.real()?, right.real()?);
-        require(O::TAKES_TWO_INTS || x_is_float || y_is_float)?;
-        let displaced = S::put_float(site, frame, left.place, O::apply(x, y)?)?;
-        Some(Done(site.add(1 + S::STORES), [left.spent(), right.spent(), displaced]))
-    })
+    guarded::<A, B>(
+        ip,
+        frame,
+        #[inline(always)]
+        |site| {
+            let (left, right) = operands::<A, B>(site, frame);
+            let ((x, x_is_float), (y, y_is_float)) = (left.real()?, right.real()?);
+            require(O::TAKES_TWO_INTS || x_is_float || y_is_float)?;
+            let displaced = S::put_float(site, frame, left.place, O::apply(x, y)?)?;
+            Some(Done(site.add(1 + S::STORES), [left.spent(), right.spent(), displaced]))
+        },
+    )
 }
 
 pub(super) unsafe extern "C" fn negate(ip: Ip, frame: Frame) -> Step {
@@ -151,14 +161,20 @@ pub(super) enum Numbers {
 /// Which fast paths the top two operands fit.
 pub(super) unsafe fn classify(site: Ip, frame: Frame) -> Option<Numbers> {
     let (left, right) = operands::<Stack, Stack>(site, frame);
-    if left.int().is_some() && right.int().is_some() { Some(Numbers::Ints) } else { left.real().and(right.real()).and(Some(Numbers::Reals)) }
+    if left.int().is_some() && right.int().is_some() {
+        Some(Numbers::Ints)
+    } else {
+        left.real().and(right.real()).and(Some(Numbers::Reals))
+    }
 }
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
     let target = augmented_target(site, frame).filter(|_| !history.has_missed_often());
     let (left, right) = operands::<Stack, Stack>(site, frame);
     match (Operator::of((*site).opcode)?, classify(site, frame)?) {
-        (Operator::Divide, _) => left.real().and(right.real()).and_then(|_| for_floats(Operator::Divide, site, frame, target)),
+        (Operator::Divide, _) => {
+            left.real().and(right.real()).and_then(|_| for_floats(Operator::Divide, site, frame, target))
+        }
         (operator, Numbers::Ints) => for_ints(operator, site, frame, target),
         (operator, Numbers::Reals) => for_floats(operator, site, frame, target),
     }

@@ -101,7 +101,6 @@ pub(super) unsafe fn shared_entry(site: SharedKey, key: u64) -> *mut SharedEntry
     &raw mut SHARED_ENTRIES[(key as usize + site.first_entry) % (1 << SHARED_BITS)]
 }
 
-
 /// Works out the way for the owner on the stack. If it is not the site's, the entry only says that it has been tried.
 #[inline(never)]
 pub(super) unsafe extern "C" fn learn(site: Ip, frame: Frame) {
@@ -273,7 +272,11 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Opt
     if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
         // Where the version tag was, the key has zeros, so the site stays polymorphic.
         (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, cache.way);
-        return install::<Polymorphic>(site, cache.way, plan(describe_way(cache.way), "the shared cache knows this type's version tag"));
+        return install::<Polymorphic>(
+            site,
+            cache.way,
+            plan(describe_way(cache.way), "the shared cache knows this type's version tag"),
+        );
     }
     (*site).cache.attribute = cache;
     install::<Monomorphic>(site, cache.way, plan(describe_way(cache.way), "the type's version tag"))

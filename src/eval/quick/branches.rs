@@ -19,7 +19,13 @@ pub(super) unsafe fn plain_truth(value: *mut PyObject) -> Option<bool> {
     }
     let ty = Py_TYPE(value);
     // Each of these keeps its length, or its sign, where `ob_size` is.
-    let sized = [&raw mut PyLong_Type, &raw mut PyList_Type, &raw mut PyTuple_Type, &raw mut PyDict_Type, &raw mut PyBytes_Type];
+    let sized = [
+        &raw mut PyLong_Type,
+        &raw mut PyList_Type,
+        &raw mut PyTuple_Type,
+        &raw mut PyDict_Type,
+        &raw mut PyBytes_Type,
+    ];
     if sized.contains(&ty) || PyUnicode_CheckExact(value) && PyUnicode_IS_READY(value) {
         return Some(Py_SIZE(value) != 0);
     }
@@ -153,7 +159,8 @@ unsafe fn install<T: Test>(site: Ip, negated: bool, plan: Plan) -> Option<Specia
         return plan.fusing_two::<Comparing<T, false>>(site);
     }
     let Branch { if_false, if_true } = (*following).cache.branch;
-    (*site).cache.branch = if negated { Branch { if_false: if_true, if_true: if_false } } else { Branch { if_false, if_true } };
+    (*site).cache.branch =
+        if negated { Branch { if_false: if_true, if_true: if_false } } else { Branch { if_false, if_true } };
     plan.fusing_two::<Comparing<T, true>>(site)
 }
 
@@ -163,7 +170,9 @@ pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame, _: History) -
     let (left, right) = operands::<Stack, Stack>(site, frame);
     let comparison = u32::from((*site).arg);
     match comparison {
-        op::PyCmp_IS | op::PyCmp_IS_NOT => return install::<Identical>(site, comparison == op::PyCmp_IS_NOT, plan("compare addresses", "none")),
+        op::PyCmp_IS | op::PyCmp_IS_NOT => {
+            return install::<Identical>(site, comparison == op::PyCmp_IS_NOT, plan("compare addresses", "none"));
+        }
         op::PyCmp_IN | op::PyCmp_NOT_IN => {
             KeyOfDict::holds(&left, &right)?;
             return install::<KeyOfDict>(site, comparison == op::PyCmp_NOT_IN, subscripts::DICT_LOOKUP);

@@ -1,10 +1,10 @@
 //! Calls of functions written in C or Rust, and the few built-ins that need no call at all.
 
-use super::sinks::{Assigning, Sink, Unboxed, with_sink};
 use super::calls::{Call, Form, KEYWORDS, PADDED, PLAIN, UNBOUND, call_any, for_form};
 use super::frames::release_operands;
 use super::generic::{push_call_result, run_generically};
 use super::operands::*;
+use super::sinks::{Assigning, Sink, Unboxed, with_sink};
 use super::sites::{Specialization, plan};
 use super::*;
 
@@ -26,10 +26,19 @@ unsafe fn callee_of(call: &Call, is_descriptor: bool) -> Option<Callee> {
     let (callable, args, count) = (*call.place, call.args(), call.positional);
     if !is_descriptor {
         require(PyCFunction_Check(callable))?;
-        return Some(Callee { def: (*callable.cast::<PyCFunctionObject>()).m_ml, receiver: PyCFunction_GET_SELF(callable), args, count });
+        return Some(Callee {
+            def: (*callable.cast::<PyCFunctionObject>()).m_ml,
+            receiver: PyCFunction_GET_SELF(callable),
+            args,
+            count,
+        });
     }
     let descriptor = callable.cast::<PyMethodDescrObject>();
-    require(Py_TYPE(callable) == &raw mut PyMethodDescr_Type && count > 0 && PyObject_TypeCheck(*args, (*descriptor).d_common.d_type))?;
+    require(
+        Py_TYPE(callable) == &raw mut PyMethodDescr_Type
+            && count > 0
+            && PyObject_TypeCheck(*args, (*descriptor).d_common.d_type),
+    )?;
     Some(Callee { def: (*descriptor).d_method, receiver: *args, args: args.add(1), count: count - 1 })
 }
 
@@ -46,9 +55,14 @@ unsafe fn fits(callee: &Callee, form: Form, convention: c_int) -> bool {
 }
 
 #[inline(never)]
-unsafe extern "C" fn call_builtin<const FORM: Form, const IS_DESCRIPTOR: bool, const CONVENTION: c_int>(ip: Ip, frame: Frame) -> Step {
+unsafe extern "C" fn call_builtin<const FORM: Form, const IS_DESCRIPTOR: bool, const CONVENTION: c_int>(
+    ip: Ip,
+    frame: Frame,
+) -> Step {
     let found = Call::at(ip, frame, FORM).and_then(|call| Some((callee_of(&call, IS_DESCRIPTOR)?, call)));
-    let Some((Callee { def, receiver, args, count }, call)) = found.filter(|(callee, _)| fits(callee, FORM, CONVENTION)) else {
+    let Some((Callee { def, receiver, args, count }, call)) =
+        found.filter(|(callee, _)| fits(callee, FORM, CONVENTION))
+    else {
         return call_any(ip, frame);
     };
     let thread = PyThreadState_GET();
@@ -100,16 +114,23 @@ unsafe fn shortcut(ip: Ip, frame: Frame, slow: Handler, fast: impl FnOnce() -> O
 }
 
 unsafe extern "C" fn len<S: Sink>(ip: Ip, frame: Frame) -> Step {
-    shortcut(ip, frame, call_builtin::<PLAIN, false, ONE_ARG>, #[inline(always)] || {
-        let place = known_builtin(ip, frame, 1)?;
-        let (function, sized) = (*place, *place.add(1));
-        let keeps_size = [&raw mut PyList_Type, &raw mut PyTuple_Type, &raw mut PyDict_Type, &raw mut PyBytes_Type].contains(&Py_TYPE(sized));
-        require(keeps_size || PyUnicode_CheckExact(sized) && PyUnicode_IS_READY(sized))?;
-        // The store must not come before the argument's finalizer.
-        require(S::STORES == 0 || Py_REFCNT(sized) > 1)?;
-        let displaced = S::put_int(ip, frame, place, Py_SIZE(sized) as i64)?;
-        Some(Done(ip.add(1 + S::STORES), [sized, function, displaced]))
-    })
+    shortcut(
+        ip,
+        frame,
+        call_builtin::<PLAIN, false, ONE_ARG>,
+        #[inline(always)]
+        || {
+            let place = known_builtin(ip, frame, 1)?;
+            let (function, sized) = (*place, *place.add(1));
+            let keeps_size = [&raw mut PyList_Type, &raw mut PyTuple_Type, &raw mut PyDict_Type, &raw mut PyBytes_Type]
+                .contains(&Py_TYPE(sized));
+            require(keeps_size || PyUnicode_CheckExact(sized) && PyUnicode_IS_READY(sized))?;
+            // The store must not come before the argument's finalizer.
+            require(S::STORES == 0 || Py_REFCNT(sized) > 1)?;
+            let displaced = S::put_int(ip, frame, place, Py_SIZE(sized) as i64)?;
+            Some(Done(ip.add(1 + S::STORES), [sized, function, displaced]))
+        },
+    )
 }
 
 /// `None` if `__instancecheck__` or `__class__` could have a say.
@@ -130,22 +151,34 @@ unsafe fn plain_isinstance(object: *mut PyObject, wanted: *mut PyObject) -> Opti
 }
 
 unsafe extern "C" fn isinstance(ip: Ip, frame: Frame) -> Step {
-    shortcut(ip, frame, call_builtin::<PLAIN, false, FAST>, #[inline(always)] || {
-        let place = known_builtin(ip, frame, 2)?;
-        let (function, object, class) = (*place, *place.add(1), *place.add(2));
-        *place = (Py_TYPE(object) == class.cast() || plain_isinstance(object, class)?).into_py().into_c();
-        Some(Done(ip.add(1), [class, object, function]))
-    })
+    shortcut(
+        ip,
+        frame,
+        call_builtin::<PLAIN, false, FAST>,
+        #[inline(always)]
+        || {
+            let place = known_builtin(ip, frame, 2)?;
+            let (function, object, class) = (*place, *place.add(1), *place.add(2));
+            *place = (Py_TYPE(object) == class.cast() || plain_isinstance(object, class)?).into_py().into_c();
+            Some(Done(ip.add(1), [class, object, function]))
+        },
+    )
 }
 
 unsafe extern "C" fn type_of(ip: Ip, frame: Frame) -> Step {
-    shortcut(ip, frame, call_any, #[inline(always)] || {
-        let place = stack(ip, frame, 2);
-        let (callable, object) = (*place, *place.add(1));
-        require(callable == (&raw mut PyType_Type).cast() && is_below_recursion_limit())?;
-        *place = Py_NewRef(Py_TYPE(object)).cast();
-        Some(Done(ip.add(1), [object, callable, NOTHING]))
-    })
+    shortcut(
+        ip,
+        frame,
+        call_any,
+        #[inline(always)]
+        || {
+            let place = stack(ip, frame, 2);
+            let (callable, object) = (*place, *place.add(1));
+            require(callable == (&raw mut PyType_Type).cast() && is_below_recursion_limit())?;
+            *place = Py_NewRef(Py_TYPE(object)).cast();
+            Some(Done(ip.add(1), [object, callable, NOTHING]))
+        },
+    )
 }
 
 /// What calling a core type with one argument comes to, when there is no need for a tuple to carry it.
@@ -178,41 +211,59 @@ unsafe extern "C" fn convert(ip: Ip, frame: Frame) -> Step {
 
 /// `items.append(item)` as a statement.
 unsafe extern "C" fn append(ip: Ip, frame: Frame) -> Step {
-    shortcut(ip, frame, call_builtin::<UNBOUND, true, ONE_ARG>, #[inline(always)] || {
-        let place = stack(ip, frame, 3);
-        let (method, list) = (*place, *place.add(1));
-        require(method == (*ip).cache.answers[0] && PyList_CheckExact(list) && is_below_recursion_limit())?;
-        simple::append_in_place(list, *place.add(2))?;
-        Some(Done(ip.add(2), [list, method, NOTHING]))
-    })
+    shortcut(
+        ip,
+        frame,
+        call_builtin::<UNBOUND, true, ONE_ARG>,
+        #[inline(always)]
+        || {
+            let place = stack(ip, frame, 3);
+            let (method, list) = (*place, *place.add(1));
+            require(method == (*ip).cache.answers[0] && PyList_CheckExact(list) && is_below_recursion_limit())?;
+            simple::append_in_place(list, *place.add(2))?;
+            Some(Done(ip.add(2), [list, method, NOTHING]))
+        },
+    )
 }
 
 /// The function that `super(class, receiver).name` would bind, borrowed; or NULL if it is anything else.
 #[inline(never)]
-unsafe extern "C" fn inherited_function(class: *mut PyObject, receiver: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
+unsafe extern "C" fn inherited_function(
+    class: *mut PyObject,
+    receiver: *mut PyObject,
+    name: *mut PyObject,
+) -> *mut PyObject {
     let mro = (*Py_TYPE(receiver)).tp_mro;
     if PyType_Check(receiver) || mro.is_null() || name == id!("__class__") {
         return null_mut();
     }
     let later = tuple_items(mro).iter().skip_while(|&&base| base != class).skip(1);
-    let found = later.map(|&base| peek_str_key((*base.cast::<PyTypeObject>()).tp_dict.cast(), name)).find(|value| !value.is_null());
+    let found = later
+        .map(|&base| peek_str_key((*base.cast::<PyTypeObject>()).tp_dict.cast(), name))
+        .find(|value| !value.is_null());
     found.filter(|&value| value != UNDECIDED && PyFunction_Check(value)).unwrap_or_default()
 }
 
 /// `super().name` or `super(class, receiver).name`, about to be called: no `super` object is made.
 unsafe extern "C" fn super_method<const ARGUMENTS: usize>(ip: Ip, frame: Frame) -> Step {
-    shortcut(ip, frame, call_any, #[inline(always)] || {
-        let place = stack(ip, frame, ARGUMENTS + 1);
-        let callable = *place;
-        require(callable == (&raw mut PySuper_Type).cast() && is_below_recursion_limit())?;
-        let (class, receiver) = match ARGUMENTS {
-            0 => (PyCell_GET((*slot(frame, (*ip).cache.slot)).check().ok()?), (*slot(frame, 0)).check().ok()?),
-            _ => (*place.add(1), *place.add(2)),
-        };
-        *place = Py_NewRef(inherited_function(class, receiver, name_at(ip.add(1), frame)).check().ok()?);
-        *place.add(1) = if ARGUMENTS == 0 { Py_NewRef(receiver) } else { receiver };
-        Some(Done(ip.add(2), [if ARGUMENTS == 0 { NOTHING } else { class }, callable, NOTHING]))
-    })
+    shortcut(
+        ip,
+        frame,
+        call_any,
+        #[inline(always)]
+        || {
+            let place = stack(ip, frame, ARGUMENTS + 1);
+            let callable = *place;
+            require(callable == (&raw mut PySuper_Type).cast() && is_below_recursion_limit())?;
+            let (class, receiver) = match ARGUMENTS {
+                0 => (PyCell_GET((*slot(frame, (*ip).cache.slot)).check().ok()?), (*slot(frame, 0)).check().ok()?),
+                _ => (*place.add(1), *place.add(2)),
+            };
+            *place = Py_NewRef(inherited_function(class, receiver, name_at(ip.add(1), frame)).check().ok()?);
+            *place.add(1) = if ARGUMENTS == 0 { Py_NewRef(receiver) } else { receiver };
+            Some(Done(ip.add(2), [if ARGUMENTS == 0 { NOTHING } else { class }, callable, NOTHING]))
+        },
+    )
 }
 
 unsafe fn specialize_super(site: Ip, frame: Frame) -> Option<Specialization> {
@@ -231,7 +282,11 @@ unsafe fn specialize_super(site: Ip, frame: Frame) -> Option<Specialization> {
 unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -> Option<Specialization> {
     let callable = *call.place;
     if form == UNBOUND {
-        require(callable == _PyType_Lookup(&raw mut PyList_Type, id!("append")) && call.positional == 2 && (*site.add(1)).opcode == op::POP_TOP)?;
+        require(
+            callable == _PyType_Lookup(&raw mut PyList_Type, id!("append"))
+                && call.positional == 2
+                && (*site.add(1)).opcode == op::POP_TOP,
+        )?;
         (*site).cache.answers[0] = callable;
         return plan("append in place", "an exact list with room to spare").on_stack(append);
     }
@@ -247,12 +302,16 @@ unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -
         return plan("convert without packing the argument", "the same core type").on_stack(convert);
     }
     let Callee { def, receiver, count, .. } = callee_of(call, false)?;
-    let module = (!receiver.is_null() && PyModule_CheckExact(receiver)).then(|| PyModule_GetDef(receiver))?.check().ok()?;
+    let module =
+        (!receiver.is_null() && PyModule_CheckExact(receiver)).then(|| PyModule_GetDef(receiver))?.check().ok()?;
     require(CStr::from_ptr((*module).m_name) == c"builtins")?;
     (*site).cache.builtin = def;
     match (CStr::from_ptr((*def).ml_name).to_bytes(), count) {
-        (b"len", 1) => with_sink!(site, frame, |S| plan("read the length", "the same built-in, and a core container").on_stack(len::<S>)),
-        (b"isinstance", 2) => plan("search the MRO", "the same built-in, and classes with no metaclass").on_stack(isinstance),
+        (b"len", 1) => with_sink!(site, frame, |S| plan("read the length", "the same built-in, and a core container")
+            .on_stack(len::<S>)),
+        (b"isinstance", 2) => {
+            plan("search the MRO", "the same built-in, and classes with no metaclass").on_stack(isinstance)
+        }
         _ => None,
     }
 }
@@ -272,5 +331,10 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, _: History, form: Form, 
             }
         };
     }
-    plan("call the built-in directly", "the same calling convention").on_stack(first_fitting!(NOARGS, ONE_ARG, FAST, FAST_WITH_KEYWORDS))
+    plan("call the built-in directly", "the same calling convention").on_stack(first_fitting!(
+        NOARGS,
+        ONE_ARG,
+        FAST,
+        FAST_WITH_KEYWORDS
+    ))
 }

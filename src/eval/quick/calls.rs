@@ -56,8 +56,16 @@ impl Call {
 
 /// Calls `function`, and holds the reference to it that the caller has taken.
 #[inline(always)]
-unsafe fn enter_function(site: Ip, frame: Frame, function: *mut PyObject, args: Slot, count: usize, names: *mut PyObject) -> Step {
-    let (thread, first) = (PyThreadState_GET(), instructions_of((*function.cast::<PyFunctionObject>()).func_code.cast()));
+unsafe fn enter_function(
+    site: Ip,
+    frame: Frame,
+    function: *mut PyObject,
+    args: Slot,
+    count: usize,
+    names: *mut PyObject,
+) -> Step {
+    let (thread, first) =
+        (PyThreadState_GET(), instructions_of((*function.cast::<PyFunctionObject>()).func_code.cast()));
     publish_position(site, frame);
     let direct = if names.is_null() { direct_frame(frame, function.cast(), args, count) } else { None };
     let Some(callee) = direct else { return bind_and_enter(site, frame, function, args, count, names) };
@@ -67,7 +75,12 @@ unsafe fn enter_function(site: Ip, frame: Frame, function: *mut PyObject, args: 
 }
 
 #[inline(always)]
-unsafe fn bound_frame(function: *mut PyFunctionObject, args: Slot, count: usize, names: *mut PyObject) -> PyResult<Frame> {
+unsafe fn bound_frame(
+    function: *mut PyFunctionObject,
+    args: Slot,
+    count: usize,
+    names: *mut PyObject,
+) -> PyResult<Frame> {
     // Allocation can run finalizers, which may replace the defaults.
     let defaults = Owned::new_ref_or_none((*function).func_defaults);
     let parts = FunctionParts {
@@ -81,12 +94,24 @@ unsafe fn bound_frame(function: *mut PyFunctionObject, args: Slot, count: usize,
 }
 
 #[inline(never)]
-unsafe extern "C" fn bound_frame_or_null(function: *mut PyObject, args: Slot, count: usize, names: *mut PyObject) -> Frame {
+unsafe extern "C" fn bound_frame_or_null(
+    function: *mut PyObject,
+    args: Slot,
+    count: usize,
+    names: *mut PyObject,
+) -> Frame {
     bound_frame(function.cast(), args, count, names).into_c()
 }
 
 #[inline(never)]
-unsafe extern "C" fn bind_and_enter(site: Ip, frame: Frame, function: *mut PyObject, args: Slot, count: usize, names: *mut PyObject) -> Step {
+unsafe extern "C" fn bind_and_enter(
+    site: Ip,
+    frame: Frame,
+    function: *mut PyObject,
+    args: Slot,
+    count: usize,
+    names: *mut PyObject,
+) -> Step {
     let simple = if names.is_null() { simple_frame(frame, function.cast(), args, count) } else { None };
     let callee = simple.unwrap_or_else(|| bound_frame_or_null(function, args, count, names));
     if callee.is_null() || (*(*callee).f_code).co_flags.intersects(RESUMABLE) {
@@ -114,7 +139,9 @@ unsafe fn start(callee: Frame) -> Step {
 }
 
 unsafe extern "C" fn call_function<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
-    let Some(call) = Call::at(ip, frame, FORM).filter(|call| PyFunction_Check(*call.place)) else { return call_any(ip, frame) };
+    let Some(call) = Call::at(ip, frame, FORM).filter(|call| PyFunction_Check(*call.place)) else {
+        return call_any(ip, frame);
+    };
     if !may_call_in_loop(PyThreadState_GET(), 1) {
         return run_generically(ip, frame);
     }
@@ -123,8 +150,11 @@ unsafe extern "C" fn call_function<const FORM: Form>(ip: Ip, frame: Frame) -> St
 }
 
 unsafe extern "C" fn call_bound_method<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
-    let is_python_method = |method: *mut PyObject| PyMethod_Check(method) && PyFunction_Check((*method.cast::<PyMethodObject>()).im_func);
-    let Some(call) = Call::at(ip, frame, FORM).filter(|call| is_python_method(*call.place)) else { return call_any(ip, frame) };
+    let is_python_method =
+        |method: *mut PyObject| PyMethod_Check(method) && PyFunction_Check((*method.cast::<PyMethodObject>()).im_func);
+    let Some(call) = Call::at(ip, frame, FORM).filter(|call| is_python_method(*call.place)) else {
+        return call_any(ip, frame);
+    };
     if !may_call_in_loop(PyThreadState_GET(), 1) {
         return run_generically(ip, frame);
     }
@@ -175,7 +205,9 @@ unsafe extern "C" fn plain_initializer(class: *mut PyObject) -> *mut PyObject {
         && (*ty).tp_new == Some(object_new)
         && (*ty).tp_init == Some(slot_tp_init)
         && !PyType_HasFeature(ty, TypeFlags::IS_ABSTRACT);
-    let runs_at_once = |&init: &*mut PyObject| !(*(*init.cast::<PyFunctionObject>()).func_code.cast::<PyCodeObject>()).co_flags.intersects(RESUMABLE);
+    let runs_at_once = |&init: &*mut PyObject| {
+        !(*(*init.cast::<PyFunctionObject>()).func_code.cast::<PyCodeObject>()).co_flags.intersects(RESUMABLE)
+    };
     is_plain.then(|| python_special(ty, id!("__init__"))).flatten().filter(runs_at_once).unwrap_or_default()
 }
 
@@ -199,7 +231,10 @@ unsafe extern "C" fn call_class<const FORM: Form>(ip: Ip, frame: Frame) -> Step 
     let instance = (*class.cast::<PyTypeObject>()).tp_alloc.unwrap_unchecked()(class.cast(), 0);
     *call.place = if instance.is_null() { Py_NewRef(class) } else { instance };
     let (args, count) = (call.place, call.positional + 1);
-    let callee = match (FORM != KEYWORDS && !instance.is_null()).then(|| direct_frame(frame, init.cast(), args, count)).flatten() {
+    let callee = match (FORM != KEYWORDS && !instance.is_null())
+        .then(|| direct_frame(frame, init.cast(), args, count))
+        .flatten()
+    {
         Some(callee) => callee,
         None if instance.is_null() => null_mut(),
         None => bound_frame_or_null(init, args, count, call.names),
@@ -282,13 +317,16 @@ pub(super) use for_form;
 #[inline(always)]
 unsafe fn python_handler(form: Form, callable: *mut PyObject) -> Option<(Plan, Handler)> {
     Some(match () {
-        _ if PyFunction_Check(callable) => (plan("call in the loop", "a Python function"), for_form!(form, call_function)),
+        _ if PyFunction_Check(callable) => {
+            (plan("call in the loop", "a Python function"), for_form!(form, call_function))
+        }
         _ if PyMethod_Check(callable) && PyFunction_Check((*callable.cast::<PyMethodObject>()).im_func) => {
             (plan("unbind and call in the loop", "a bound Python function"), for_form!(form, call_bound_method))
         }
-        _ if !plain_initializer(callable).is_null() => {
-            (plan("allocate, and call __init__ in the loop", "a class with no __new__ and a Python __init__"), for_form!(form, call_class))
-        }
+        _ if !plain_initializer(callable).is_null() => (
+            plan("allocate, and call __init__ in the loop", "a class with no __new__ and a Python __init__"),
+            for_form!(form, call_class),
+        ),
         _ => return None,
     })
 }

@@ -53,18 +53,23 @@ pub(super) fn stack_depths(code: &[Decoded], stack_size: i32) -> Option<Vec<Opti
         let (onward, jump) = match opcode {
             RETURN_VALUE | RAISE_VARARGS | BREAK_LOOP | CONTINUE_LOOP => (None, None),
             JUMP_FORWARD | JUMP_ABSOLUTE => (None, Some(state)),
-            FOR_ITER | POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | JUMP_IF_FALSE_OR_POP | JUMP_IF_TRUE_OR_POP => (after(false), after(true)),
-            SETUP_LOOP => (Some(State { depth, block: open(false, depth) }), Some(state)),
-            SETUP_EXCEPT => {
-                (Some(State { depth, block: open(false, depth) }), Some(State { depth: depth + HANDLER_VALUES, block: open(true, depth) }))
+            FOR_ITER | POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE | JUMP_IF_FALSE_OR_POP | JUMP_IF_TRUE_OR_POP => {
+                (after(false), after(true))
             }
+            SETUP_LOOP => (Some(State { depth, block: open(false, depth) }), Some(state)),
+            SETUP_EXCEPT => (
+                Some(State { depth, block: open(false, depth) }),
+                Some(State { depth: depth + HANDLER_VALUES, block: open(true, depth) }),
+            ),
             SETUP_FINALLY | SETUP_WITH | SETUP_ASYNC_WITH => {
                 let level = depth - i32::from(opcode == SETUP_ASYNC_WITH);
                 (Some(State { depth: after(false)?.depth, block: open(false, level) }), at(level + 1))
             }
             POP_BLOCK | POP_EXCEPT => (Some(State { depth: innermost?.level, block: innermost?.outer }), None),
             // After the last `except` clause, it raises again.
-            END_FINALLY if innermost.is_some_and(|it| it.is_handler && depth == it.level + HANDLER_VALUES) => (None, None),
+            END_FINALLY if innermost.is_some_and(|it| it.is_handler && depth == it.level + HANDLER_VALUES) => {
+                (None, None)
+            }
             END_FINALLY => (at(depth - 1), None),
             WITH_CLEANUP_START => (at(depth + 1), None),
             WITH_CLEANUP_FINISH => (at(depth - 2), None),

@@ -48,13 +48,23 @@ pub(super) unsafe fn direct_frame(
 
 /// [`direct_frame`], but also if defaults make up the rest of the arguments, and for a generator's code.
 #[inline(always)]
-pub(super) unsafe fn simple_frame(caller: Frame, function: *mut PyFunctionObject, args: Slot, count: usize) -> Option<Frame> {
-    let (slots, defaults) = ((*code_private((*function).func_code.cast())).simple_call_slots, (*function).func_defaults);
+pub(super) unsafe fn simple_frame(
+    caller: Frame,
+    function: *mut PyFunctionObject,
+    args: Slot,
+    count: usize,
+) -> Option<Frame> {
+    let (slots, defaults) =
+        ((*code_private((*function).func_code.cast())).simple_call_slots, (*function).func_defaults);
     let missing = (slots as usize).checked_sub(count + 1)?;
     require(missing == 0 || !defaults.is_null() && missing <= Py_SIZE(defaults) as usize)?;
     let callee = filled_zombie(caller, function, args, count)?;
     if missing > 0 {
-        copy_references(_PyTuple_ITEMS(defaults).offset(Py_SIZE(defaults)).sub(missing), frame_fast_locals(callee).add(count), missing);
+        copy_references(
+            _PyTuple_ITEMS(defaults).offset(Py_SIZE(defaults)).sub(missing),
+            frame_fast_locals(callee).add(count),
+            missing,
+        );
     }
     (*callee).f_stacktop = (*callee).f_valuestack;
     (*callee).f_lasti = -1;
@@ -240,7 +250,11 @@ pub(super) unsafe extern "C" fn return_from_loops(ip: Ip, frame: Frame) -> Step 
 
 /// A call from native code, by the shortest way; `None` if it has to go the long one.
 #[inline(always)]
-pub unsafe fn call_directly(function: *mut PyFunctionObject, args: *const *mut PyObject, count: Py_ssize_t) -> Option<*mut PyObject> {
+pub unsafe fn call_directly(
+    function: *mut PyFunctionObject,
+    args: *const *mut PyObject,
+    count: Py_ssize_t,
+) -> Option<*mut PyObject> {
     let thread = PyThreadState_GET();
     let caller = (*thread).frame.check().ok()?;
     require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;

@@ -7,7 +7,13 @@ use super::*;
 
 /// Makes a suspended generator's frame the running one, and says where it goes on. Steals `sent` if it does.
 #[inline(always)]
-unsafe fn enter(site: Ip, frame: Frame, generator: *mut PyGenObject, sent: *mut PyObject, finish: Finish) -> Option<(Ip, Frame)> {
+unsafe fn enter(
+    site: Ip,
+    frame: Frame,
+    generator: *mut PyGenObject,
+    sent: *mut PyObject,
+    finish: Finish,
+) -> Option<(Ip, Frame)> {
     let (thread, callee) = (PyThreadState_GET(), suspended_frame(generator)?);
     let has_started = (*callee).f_lasti != -1;
     require((*generator).gi_running == 0 && (has_started || sent == Py_None()) && may_call_in_loop(thread, 1))?;
@@ -42,7 +48,9 @@ pub(super) unsafe extern "C" fn step_of_generator(ip: Ip, frame: Frame) -> Step 
     if !PyGen_CheckExact(generator) {
         return miss(ip, frame);
     }
-    let Some((start, callee)) = enter(ip, frame, generator.cast(), Py_None(), finish_step) else { return step_of_any(ip, frame) };
+    let Some((start, callee)) = enter(ip, frame, generator.cast(), Py_None(), finish_step) else {
+        return step_of_any(ip, frame);
+    };
     if (*start).opcode == op::POP_TOP {
         return next(start.add(1), callee);
     }
@@ -84,7 +92,10 @@ pub(super) unsafe extern "C" fn yield_value(ip: Ip, frame: Frame) -> Step {
 
 pub(super) unsafe extern "C" fn yield_from(ip: Ip, frame: Frame) -> Step {
     let (delegate, sent) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
-    match is_generator_or_coroutine(delegate).then(|| enter(ip, frame, delegate.cast(), sent, finish_delegation)).flatten() {
+    match is_generator_or_coroutine(delegate)
+        .then(|| enter(ip, frame, delegate.cast(), sent, finish_delegation))
+        .flatten()
+    {
         Some((start, callee)) => next(start, callee),
         None => run_generically(ip, frame),
     }
@@ -118,7 +129,8 @@ unsafe extern "C" fn finish_last_delegation(site: Ip, frame: Frame, result: *mut
 /// A coroutine that has not started is its own awaitable, and nobody is awaiting it.
 pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Step {
     let awaitable = *stack(ip, frame, 1);
-    let is_new = PyCoro_CheckExact(awaitable) && suspended_frame(awaitable.cast()).is_some_and(|its| (*its).f_lasti == -1);
+    let is_new =
+        PyCoro_CheckExact(awaitable) && suspended_frame(awaitable.cast()).is_some_and(|its| (*its).f_lasti == -1);
     if is_new { next(ip.add(1), frame) } else { run_generically(ip, frame) }
 }
 

@@ -47,10 +47,7 @@ pub(super) unsafe fn run_generically(ip: Ip, frame: Frame) -> Step {
 
 #[inline(never)]
 unsafe extern "C" fn box_and_run(ip: Ip, frame: Frame) -> Step {
-    if box_operands(ip, frame) { run_generically(ip, frame)
-    } else {
-        raise_at(ip, frame, stack(ip, frame, 0))
-    }
+    if box_operands(ip, frame) { run_generically(ip, frame) } else { raise_at(ip, frame, stack(ip, frame, 0)) }
 }
 
 /// Goes on after the instruction at `ip`, in whichever tier and frame that turns out to be.

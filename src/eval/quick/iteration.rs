@@ -1,14 +1,19 @@
 //! `for` loops and unpacking.
 
-use super::sinks::{Assigning, Sink};
 use super::generic::{interrupted, miss, next_after_call, raise_at};
 use super::operands::*;
+use super::sinks::{Assigning, Sink};
 use super::sites::{Specialization, plan};
 use super::*;
 
 /// The body of a FOR_ITER handler for iterators of one type. It is where `for` loops look for interrupts.
 #[inline(always)]
-unsafe fn step_of<T>(ty: *mut PyTypeObject, ip: Ip, frame: Frame, advance: impl FnOnce(*mut T) -> Option<Done>) -> Step {
+unsafe fn step_of<T>(
+    ty: *mut PyTypeObject,
+    ip: Ip,
+    frame: Frame,
+    advance: impl FnOnce(*mut T) -> Option<Done>,
+) -> Step {
     if Attention::any() {
         return interrupted(ip, frame);
     }
@@ -23,28 +28,41 @@ unsafe fn step_of<T>(ty: *mut PyTypeObject, ip: Ip, frame: Frame, advance: impl 
 }
 
 unsafe extern "C" fn step_of_range<S: Sink>(ip: Ip, frame: Frame) -> Step {
-    step_of(&raw mut PyRangeIter_Type, ip, frame, #[inline(always)] |range: *mut RangeIterObject| {
-        let RangeIterObject { index, start, step, len, .. } = *range;
-        require(index < len)?;
-        let displaced = S::put_int(ip, frame, stack(ip, frame, 0), start.wrapping_add(index.wrapping_mul(step)))?;
-        (*range).index += 1;
-        Some(Done(ip.add(1 + S::STORES), [displaced, NOTHING, NOTHING]))
-    })
+    step_of(
+        &raw mut PyRangeIter_Type,
+        ip,
+        frame,
+        #[inline(always)]
+        |range: *mut RangeIterObject| {
+            let RangeIterObject { index, start, step, len, .. } = *range;
+            require(index < len)?;
+            let displaced = S::put_int(ip, frame, stack(ip, frame, 0), start.wrapping_add(index.wrapping_mul(step)))?;
+            (*range).index += 1;
+            Some(Done(ip.add(1 + S::STORES), [displaced, NOTHING, NOTHING]))
+        },
+    )
 }
 
 unsafe extern "C" fn step_of_sequence<const IS_LIST: bool, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     let ty = if IS_LIST { &raw mut PyListIter_Type } else { &raw mut PyTupleIter_Type };
-    step_of(ty, ip, frame, #[inline(always)] |iterator: *mut IndexIterator| {
-        let (sequence, index) = ((*iterator).it_seq, (*iterator).it_index);
-        require(!sequence.is_null() && index < Py_SIZE(sequence))?;
-        (*iterator).it_index += 1;
-        let item = Py_NewRef(if IS_LIST { PyList_GET_ITEM(sequence, index) } else { PyTuple_GET_ITEM(sequence, index) });
-        if STORES {
-            return Some(Done(ip.add(2), [local(ip.add(1), frame).replace(item), NOTHING, NOTHING]));
-        }
-        *stack(ip, frame, 0) = item;
-        Some(Done(ip.add(1), [NOTHING; 3]))
-    })
+    step_of(
+        ty,
+        ip,
+        frame,
+        #[inline(always)]
+        |iterator: *mut IndexIterator| {
+            let (sequence, index) = ((*iterator).it_seq, (*iterator).it_index);
+            require(!sequence.is_null() && index < Py_SIZE(sequence))?;
+            (*iterator).it_index += 1;
+            let item =
+                Py_NewRef(if IS_LIST { PyList_GET_ITEM(sequence, index) } else { PyTuple_GET_ITEM(sequence, index) });
+            if STORES {
+                return Some(Done(ip.add(2), [local(ip.add(1), frame).replace(item), NOTHING, NOTHING]));
+            }
+            *stack(ip, frame, 0) = item;
+            Some(Done(ip.add(1), [NOTHING; 3]))
+        },
+    )
 }
 
 #[inline(never)]
@@ -86,9 +104,15 @@ pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Opti
     let (ty, stores) = (Py_TYPE(*stack(site, frame, 1)), (*site.add(1)).opcode == op::STORE_FAST);
     let either = |storing: Handler, pushing: Handler| if stores { storing } else { pushing };
     let (action, handler) = match () {
-        _ if ty == &raw mut PyRangeIter_Type => ("count through a range", either(step_of_range::<Assigning<Local>>, step_of_range::<Stack>)),
-        _ if ty == &raw mut PyListIter_Type => ("walk a list", either(step_of_sequence::<true, true>, step_of_sequence::<true, false>)),
-        _ if ty == &raw mut PyTupleIter_Type => ("walk a tuple", either(step_of_sequence::<false, true>, step_of_sequence::<false, false>)),
+        _ if ty == &raw mut PyRangeIter_Type => {
+            ("count through a range", either(step_of_range::<Assigning<Local>>, step_of_range::<Stack>))
+        }
+        _ if ty == &raw mut PyListIter_Type => {
+            ("walk a list", either(step_of_sequence::<true, true>, step_of_sequence::<true, false>))
+        }
+        _ if ty == &raw mut PyTupleIter_Type => {
+            ("walk a tuple", either(step_of_sequence::<false, true>, step_of_sequence::<false, false>))
+        }
         _ if ty == &raw mut PyGen_Type => ("resume a generator in the loop", generators::step_of_generator as Handler),
         _ => {
             // The loop's exit is in the other half of the cache. The type is only compared, so it may die.
@@ -101,37 +125,43 @@ pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Opti
 
 /// With `STORES`, every target is a local variable.
 unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
-    guarded::<Stack, S>(ip, frame, #[inline(always)] |site| {
-        let (operand, count) = (Operand::<S>::of(site, frame), usize::from((*site).arg));
-        let sequence = operand.boxed()?;
-        let items = match () {
-            _ if PyTuple_CheckExact(sequence) => _PyTuple_ITEMS(sequence),
-            _ if PyList_CheckExact(sequence) => (*sequence.cast::<PyListObject>()).ob_item,
-            _ => return None,
-        };
-        require(Py_SIZE(sequence) as usize == count)?;
-        let (mut target, mut item, end) = ((&raw const (*site).cache.targets).cast::<u8>(), items, items.add(count));
-        // A store that would free the old value is left to its own instruction, as are those after it.
-        while STORES && item < end {
-            let variable = slot(frame, (*target).into());
-            let old = *variable;
-            if old != *item {
-                if !old.is_null() {
-                    if Py_REFCNT(old) == 1 {
-                        break;
+    guarded::<Stack, S>(
+        ip,
+        frame,
+        #[inline(always)]
+        |site| {
+            let (operand, count) = (Operand::<S>::of(site, frame), usize::from((*site).arg));
+            let sequence = operand.boxed()?;
+            let items = match () {
+                _ if PyTuple_CheckExact(sequence) => _PyTuple_ITEMS(sequence),
+                _ if PyList_CheckExact(sequence) => (*sequence.cast::<PyListObject>()).ob_item,
+                _ => return None,
+            };
+            require(Py_SIZE(sequence) as usize == count)?;
+            let (mut target, mut item, end) =
+                ((&raw const (*site).cache.targets).cast::<u8>(), items, items.add(count));
+            // A store that would free the old value is left to its own instruction, as are those after it.
+            while STORES && item < end {
+                let variable = slot(frame, (*target).into());
+                let old = *variable;
+                if old != *item {
+                    if !old.is_null() {
+                        if Py_REFCNT(old) == 1 {
+                            break;
+                        }
+                        (*old).ob_refcnt -= 1;
                     }
-                    (*old).ob_refcnt -= 1;
+                    *variable = Py_NewRef(*item);
                 }
-                *variable = Py_NewRef(*item);
+                (target, item) = (target.add(1), item.add(1));
             }
-            (target, item) = (target.add(1), item.add(1));
-        }
-        for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
-            *operand.place.add(place) = Py_NewRef(*item.add(index));
-            keep_loop_rolled();
-        }
-        Some(Done(site.add(1 + item.offset_from_unsigned(items)), [operand.spent(), NOTHING, NOTHING]))
-    })
+            for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
+                *operand.place.add(place) = Py_NewRef(*item.add(index));
+                keep_loop_rolled();
+            }
+            Some(Done(site.add(1 + item.offset_from_unsigned(items)), [operand.spent(), NOTHING, NOTHING]))
+        },
+    )
 }
 
 pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
@@ -140,7 +170,8 @@ pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) ->
     require(PyTuple_CheckExact(sequence) || PyList_CheckExact(sequence))?;
     let source = *site.sub(1);
     // In `a, b = a` the variable that lends the sequence is overwritten.
-    let is_plain_store = |ip: Ip| (*ip).opcode == op::STORE_FAST && (source.opcode, source.arg) != (op::LOAD_FAST, (*ip).arg);
+    let is_plain_store =
+        |ip: Ip| (*ip).opcode == op::STORE_FAST && (source.opcode, source.arg) != (op::LOAD_FAST, (*ip).arg);
     let remember = |index: usize| {
         let store = Some(site.add(1 + index)).filter(|&store| is_plain_store(store))?;
         (&mut (*site).cache.targets).get_mut(index).map(|target| *target = (*store).arg as u8)

@@ -80,7 +80,9 @@ pub(super) unsafe extern "C" fn infallible<Op: Opcode>(ip: Ip, frame: Frame) -> 
 
 pub(super) unsafe extern "C" fn open_block(ip: Ip, frame: Frame) -> Step {
     let b_level = stack(ip, frame, 0).offset_from((*frame).f_valuestack) as c_int;
-    let Some(block) = (*frame).f_blockstack.get_mut((*frame).f_iblock as usize) else { return run_generically(ip, frame) };
+    let Some(block) = (*frame).f_blockstack.get_mut((*frame).f_iblock as usize) else {
+        return run_generically(ip, frame);
+    };
     *block = PyTryBlock { b_type: (*ip).opcode.into(), b_handler: (*ip).arg.into(), b_level };
     (*frame).f_iblock += 1;
     next(ip.add(1), frame)

@@ -73,7 +73,8 @@ impl<V: Variable> Sink for Assigning<V> {
     #[inline(always)]
     unsafe fn put_int(site: Ip, frame: Frame, place: Slot, value: i64) -> Option<*mut PyObject> {
         let variable = V::find(site, frame, place)?;
-        let (old, needs_a_box) = (*variable, small_int_index(value).is_none() && value.unsigned_abs() < PyLong_BASE.into());
+        let (old, needs_a_box) =
+            (*variable, small_int_index(value).is_none() && value.unsigned_abs() < PyLong_BASE.into());
         let displaced = if needs_a_box && is_spare::<V>(old, place, &raw mut PyLong_Type) && Py_SIZE(old).abs() <= 2 {
             Py_SET_SIZE(old, (value >> 63 | 1) as Py_ssize_t);
             (*old.cast::<PyLongObject>()).ob_digit[0] = value.unsigned_abs() as digit;
@@ -156,7 +157,11 @@ impl Variable for Attribute {
     unsafe fn find(site: Ip, _: Frame, result: Slot) -> Option<Slot> {
         let owner = *result.sub(1);
         let cache = Monomorphic::cache(site, owner).filter(|_| Py_REFCNT(owner) > 1)?;
-        let place = if cache.way == Way::Field { word_of(owner, cache.index) } else { shared_value(instance_dict(owner, cache), cache)? };
+        let place = if cache.way == Way::Field {
+            word_of(owner, cache.index)
+        } else {
+            shared_value(instance_dict(owner, cache), cache)?
+        };
         (!(*place).is_null()).then_some(place)
     }
 
@@ -205,14 +210,17 @@ pub(super) unsafe fn box_int(value: i64) -> Option<*mut PyObject> {
     // The struct's padding is room for a second digit.
     let long = ready_object_block(size_of::<PyLongObject>()).cast::<PyLongObject>().check().ok()?;
     let (low, high) = (value.unsigned_abs() as digit & PyLong_MASK, (value.unsigned_abs() >> PyLong_SHIFT) as digit);
-    (*long).ob_base = PyVarObject_HEAD_INIT(&raw mut PyLong_Type, ((value >> 63 | 1) << u32::from(high != 0)) as Py_ssize_t);
+    (*long).ob_base =
+        PyVarObject_HEAD_INIT(&raw mut PyLong_Type, ((value >> 63 | 1) << u32::from(high != 0)) as Py_ssize_t);
     (&raw mut (*long).ob_digit).cast::<[digit; 2]>().write([low, high]);
     Some(long.cast())
 }
 
 #[inline(always)]
 pub(super) unsafe fn box_float(ob_fval: f64) -> Option<*mut PyObject> {
-    let float = FLOAT_FREE_LIST.take_unobserved().or_else(|| ready_object_block(size_of::<PyFloatObject>()).cast::<PyFloatObject>().check().ok())?;
+    let float = FLOAT_FREE_LIST
+        .take_unobserved()
+        .or_else(|| ready_object_block(size_of::<PyFloatObject>()).cast::<PyFloatObject>().check().ok())?;
     *float = PyFloatObject { ob_base: PyObject_HEAD_INIT(&raw mut PyFloat_Type), ob_fval };
     Some(float.cast())
 }
@@ -233,4 +241,3 @@ macro_rules! with_sink {
     };
 }
 pub(super) use with_sink;
-

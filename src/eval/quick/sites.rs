@@ -101,7 +101,11 @@ pub(super) unsafe extern "C" fn specialize(site: Ip, frame: Frame) {
         (*site.sub(loads.into())).handler = handler;
     }
     let specializations = (*history).specializations.saturating_add(1);
-    *history = History { plan: chosen.map(|chosen| chosen.plan), fused_loads: fused.map_or(0, |(loads, _)| loads), specializations };
+    *history = History {
+        plan: chosen.map(|chosen| chosen.plan),
+        fused_loads: fused.map_or(0, |(loads, _)| loads),
+        specializations,
+    };
     // A site that keeps changing its mind is asked less and less often.
     (*site).patience = (4_u32 << specializations.min(6)).min(255) as u8;
 }

@@ -128,7 +128,11 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
         Py_DECREF(value);
         Py_DECREF(container);
         Py_DECREF(key);
-        return if status < 0 { generic::raise_at(ip, frame, stack(ip, frame, 3)) } else { generic::next_after_call(ip, frame) };
+        return if status < 0 {
+            generic::raise_at(ip, frame, stack(ip, frame, 3))
+        } else {
+            generic::next_after_call(ip, frame)
+        };
     }
     let item = (*slots).mp_subscript.unwrap_unchecked()(container, key);
     Py_DECREF(container);

@@ -27,7 +27,11 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
 
     // Handlers look at their neighbours, and instructions point at each other, so the vector never grows again.
     let sentinel = Instruction::running(generic::generic::<named::NOP>);
-    let relays = decoded.iter().enumerate().filter(|(index, it)| is_branch(it.opcode) && usize::from(it.arg) <= 2 * index).count();
+    let relays = decoded
+        .iter()
+        .enumerate()
+        .filter(|(index, it)| is_branch(it.opcode) && usize::from(it.arg) <= 2 * index)
+        .count();
     let mut instructions = vec![sentinel; decoded.len() + 2 + relays];
     let first = instructions.as_mut_ptr().add(1);
     for (index, (&Decoded { opcode, arg, lasti }, depth)) in decoded.iter().zip(depths).enumerate() {
@@ -35,7 +39,9 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
         let ip = first.add(index);
         *ip = Instruction { top: variables as u16 + depth, lasti, arg, opcode, patience: 1, ..sentinel };
         match opcode {
-            op::LOAD_CONST => (*ip).cache.constant = constant_cache(*tuple_items((*code).co_consts).get(usize::from(arg))?),
+            op::LOAD_CONST => {
+                (*ip).cache.constant = constant_cache(*tuple_items((*code).co_consts).get(usize::from(arg))?)
+            }
             op::LOAD_DEREF | op::STORE_DEREF => (*ip).cache.slot = arg.checked_add((*code).co_nlocals as u16)?,
             _ => {}
         }
@@ -49,7 +55,10 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
     reached().for_each(|ip| (*ip).handler = initial_handler(ip, code));
     // A jump knows both places where it goes on, so it can run from its prefix's place as well.
     for ip in reached().rev().filter(|&ip| (*ip).opcode == op::EXTENDED_ARG) {
-        if matches!((*ip.add(1)).opcode, op::JUMP_ABSOLUTE | op::JUMP_FORWARD | op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE) {
+        if matches!(
+            (*ip.add(1)).opcode,
+            op::JUMP_ABSOLUTE | op::JUMP_FORWARD | op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE
+        ) {
             *ip = *ip.add(1);
         }
     }
@@ -62,7 +71,8 @@ pub(super) unsafe fn translate(code: *mut PyCodeObject) -> Option<()> {
     (*private).translation = Box::into_raw(Box::new(Translation { instructions, histories })).cast();
     (*private).quick = first.cast();
     (*private).simple_call_slots = if needs_no_binding(code) { (*code).co_argcount as u32 + 1 } else { 0 };
-    (*private).direct_call_slots = if (*code).co_flags.intersects(RESUMABLE) { 0 } else { (*private).simple_call_slots };
+    (*private).direct_call_slots =
+        if (*code).co_flags.intersects(RESUMABLE) { 0 } else { (*private).simple_call_slots };
     Some(())
 }
 
@@ -77,7 +87,11 @@ unsafe fn needs_no_binding(code: *mut PyCodeObject) -> bool {
 
 unsafe fn constant_cache(object: *mut PyObject) -> ConstantCache {
     let int = if PyLong_CheckExact(object) { word_value(object).unwrap_or(0) } else { 0 };
-    ConstantCache { object, int, float: if PyFloat_CheckExact(object) { PyFloat_AS_DOUBLE(object) } else { int as f64 } }
+    ConstantCache {
+        object,
+        int,
+        float: if PyFloat_CheckExact(object) { PyFloat_AS_DOUBLE(object) } else { int as f64 },
+    }
 }
 
 fn is_branch(opcode: u8) -> bool {
@@ -110,8 +124,13 @@ unsafe fn link_jump(ip: Ip, first: Ip, relay: &mut Ip) {
             (**relay).cache.branch.if_true = target;
             target = std::mem::replace(relay, relay.add(1));
         }
-        let (onward, jumps_if_true) = (land(ip.add(1)), matches!(opcode, op::POP_JUMP_IF_TRUE | op::JUMP_IF_TRUE_OR_POP));
-        (*ip).cache.branch = if jumps_if_true { Branch { if_false: onward, if_true: target } } else { Branch { if_false: target, if_true: onward } };
+        let (onward, jumps_if_true) =
+            (land(ip.add(1)), matches!(opcode, op::POP_JUMP_IF_TRUE | op::JUMP_IF_TRUE_OR_POP));
+        (*ip).cache.branch = if jumps_if_true {
+            Branch { if_false: onward, if_true: target }
+        } else {
+            Branch { if_false: target, if_true: onward }
+        };
     }
 }
 
@@ -119,10 +138,17 @@ unsafe fn link_jump(ip: Ip, first: Ip, relay: &mut Ip) {
 unsafe fn leads_a_fusion(load: Ip) -> bool {
     let takes_one = matches!(
         (*load.add(1)).opcode,
-        op::LOAD_ATTR | op::LOAD_METHOD | op::UNPACK_SEQUENCE | op::RETURN_VALUE | op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE
+        op::LOAD_ATTR
+            | op::LOAD_METHOD
+            | op::UNPACK_SEQUENCE
+            | op::RETURN_VALUE
+            | op::POP_JUMP_IF_FALSE
+            | op::POP_JUMP_IF_TRUE
     );
     let is_load = |ip: Ip| matches!((*ip).opcode, op::LOAD_FAST | op::LOAD_CONST);
-    let fuses_two = |ip: Ip| unboxed::accepts_unboxed((*ip).opcode) >= 2 || matches!((*ip).opcode, op::STORE_ATTR | op::STORE_SUBSCR);
+    let fuses_two = |ip: Ip| {
+        unboxed::accepts_unboxed((*ip).opcode) >= 2 || matches!((*ip).opcode, op::STORE_ATTR | op::STORE_SUBSCR)
+    };
     takes_one || is_load(load.add(1)) && fuses_two(load.add(2)) || !is_load(load.sub(1)) && fuses_two(load.add(1))
 }
 

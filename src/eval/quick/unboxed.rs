@@ -50,7 +50,8 @@ pub(super) unsafe fn put_unboxed_float(frame: Frame, place: Slot, value: f64) {
 #[inline(always)]
 unsafe fn box_in_place(frame: Frame, place: Slot) -> bool {
     if is_unboxed(*place) {
-        *place = unboxed_int(*place).map_or_else(|| float_from_f64(*float_place(frame, place)), |int| long_from_i64(int));
+        *place =
+            unboxed_int(*place).map_or_else(|| float_from_f64(*float_place(frame, place)), |int| long_from_i64(int));
         return !(*place).is_null();
     }
     true
@@ -65,7 +66,8 @@ pub(super) unsafe extern "C" fn box_temporaries(frame: Frame, sp: Slot) -> bool 
 /// [`box_temporaries`], for the operands of one instruction.
 #[inline(never)]
 pub(super) unsafe extern "C" fn box_operands(ip: Ip, frame: Frame) -> bool {
-    box_in_place(frame, stack(ip, frame, 1)) && (accepts_unboxed((*ip).opcode) < 2 || box_in_place(frame, stack(ip, frame, 2)))
+    box_in_place(frame, stack(ip, frame, 1))
+        && (accepts_unboxed((*ip).opcode) < 2 || box_in_place(frame, stack(ip, frame, 2)))
 }
 
 /// For an exception, which pops them anyway.

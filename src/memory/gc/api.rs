@@ -37,7 +37,9 @@ pub unsafe extern "C" fn _PyObject_GC_New(ty: *mut PyTypeObject) -> *mut PyObjec
 #[inline(always)]
 unsafe fn size_with_header(ty: *mut PyTypeObject, items: Py_ssize_t) -> usize {
     match items.checked_mul((*ty).tp_itemsize) {
-        Some(bytes @ 0..) => (bytes as usize + (*ty).tp_basicsize as usize + HEADER).next_multiple_of(size_of::<usize>()),
+        Some(bytes @ 0..) => {
+            (bytes as usize + (*ty).tp_basicsize as usize + HEADER).next_multiple_of(size_of::<usize>())
+        }
         _ => usize::MAX,
     }
 }

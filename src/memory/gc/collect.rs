@@ -61,7 +61,11 @@ unsafe fn subtract_refs(containers: GcList) {
 /// Leaves in `young` only what is reachable, and says how many objects that is.
 ///
 /// `inert_dicts`, if given, collects the dicts that hold no container but tuples, which may not need tracking.
-unsafe fn move_unreachable(young: GcList, unreachable: GcList, mut inert_dicts: Option<&mut Vec<*mut PyObject>>) -> Py_ssize_t {
+unsafe fn move_unreachable(
+    young: GcList,
+    unreachable: GcList,
+    mut inert_dicts: Option<&mut Vec<*mut PyObject>>,
+) -> Py_ssize_t {
     let (mut cursor, mut survivors) = (young.first(), 0);
     while let Some(op) = cursor {
         if gc_refs(op) == 0 {
@@ -91,7 +95,11 @@ unsafe fn move_unreachable(young: GcList, unreachable: GcList, mut inert_dicts: 
         cursor = young.after(op);
         if is_inert && PyTuple_CheckExact(op) {
             _PyTuple_MaybeUntrack(op);
-        } else if is_inert && PyDict_CheckExact(op) && let Some(dicts) = &mut inert_dicts && dicts.try_reserve(1).is_ok() {
+        } else if is_inert
+            && PyDict_CheckExact(op)
+            && let Some(dicts) = &mut inert_dicts
+            && dicts.try_reserve(1).is_ok()
+        {
             dicts.push(op);
         }
         survivors += Py_ssize_t::from(_PyObject_GC_IS_TRACKED(op));
@@ -298,10 +306,12 @@ pub unsafe fn collect(generation: usize) -> (Py_ssize_t, Py_ssize_t) {
         old.absorb(young);
     }
 
-    let (mut collected, is_plain) = unreachable.iter().fold((0, true), |(count, is_plain), op| (count + 1, is_plain && !needs_ceremony(op)));
+    let (mut collected, is_plain) =
+        unreachable.iter().fold((0, true), |(count, is_plain), op| (count + 1, is_plain && !needs_ceremony(op)));
     if !is_plain || !COLLECTOR.debug.is_empty() {
         move_legacy_finalizers(unreachable, finalizers);
-        collected = tally(unreachable, DebugFlags::DEBUG_COLLECTABLE, "collectable") + handle_weakrefs(unreachable, old);
+        collected =
+            tally(unreachable, DebugFlags::DEBUG_COLLECTABLE, "collectable") + handle_weakrefs(unreachable, old);
     }
     if !is_plain && finalize_garbage(unreachable) && was_resurrected(unreachable) {
         collected -= unreachable.iter().map(|op| set_gc_refs(op, GC_REACHABLE)).count() as Py_ssize_t;
@@ -313,7 +323,8 @@ pub unsafe fn collect(generation: usize) -> (Py_ssize_t, Py_ssize_t) {
     let uncollectable = tally(finalizers, DebugFlags::DEBUG_UNCOLLECTABLE, "uncollectable");
     if let Some(started) = started {
         let (found, seconds) = (collected + uncollectable, started.elapsed().as_secs_f64());
-        let counts = if found == 0 { String::new() } else { format!(", {found} unreachable, {uncollectable} uncollectable") };
+        let counts =
+            if found == 0 { String::new() } else { format!(", {found} unreachable, {uncollectable} uncollectable") };
         log(format_args!("gc: done{counts}, {seconds:.4}s elapsed\n"));
     }
     let save_all = COLLECTOR.debug.contains(DebugFlags::DEBUG_SAVEALL);

@@ -51,7 +51,12 @@ impl GcList {
     /// Moves here from `source` the objects from `first` on for as long as they are `wanted`, as `first` must be.
     /// Returns the one after them.
     #[inline(always)]
-    pub(super) unsafe fn adopt_run(self, source: GcList, first: *mut PyObject, wanted: impl Fn(*mut PyObject) -> bool) -> Option<*mut PyObject> {
+    pub(super) unsafe fn adopt_run(
+        self,
+        source: GcList,
+        first: *mut PyObject,
+        wanted: impl Fn(*mut PyObject) -> bool,
+    ) -> Option<*mut PyObject> {
         let run = std::iter::successors(Some(first), |&op| source.after(op)).take_while(|&op| wanted(op));
         let (start, end) = (_Py_AS_GC(first), _Py_AS_GC(run.last()?));
         let (before, after, tail) = ((*start).gc_prev, (*end).gc_next, (*self.0).gc_prev);

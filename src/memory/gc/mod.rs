@@ -112,7 +112,9 @@ pub unsafe fn exclusively(collection: impl FnOnce() -> Py_ssize_t) -> Py_ssize_t
 unsafe fn collect_generations() -> Py_ssize_t {
     // A full collection waits for the heap to grow by a quarter; otherwise building a heap would be quadratic.
     let worthwhile = |index| index < OLDEST || COLLECTOR.long_lived_pending >= COLLECTOR.long_lived_total / 4;
-    let due = |&index: &usize| COLLECTOR.generations[index].count > COLLECTOR.generations[index].threshold && worthwhile(index);
+    let due = |&index: &usize| {
+        COLLECTOR.generations[index].count > COLLECTOR.generations[index].threshold && worthwhile(index)
+    };
     (0..NUM_GENERATIONS).rfind(due).map_or(0, |index| collect_with_callback(index))
 }
 

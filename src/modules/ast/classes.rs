@@ -15,7 +15,10 @@ unsafe extern "C" fn ast_type_init(node: *mut PyObject, args: *mut PyObject, kwa
         let limit = fields.as_ref().map_or(Ok(0), |fields| PySequence_Size(**fields).check())?;
         if Py_SIZE(args) > limit {
             let (class, plural) = (CText(_PyType_Name(Py_TYPE(node))), plural(limit as usize));
-            return raise!(PyExc_TypeError, "{class:.400} constructor takes at most {limit} positional argument{plural}");
+            return raise!(
+                PyExc_TypeError,
+                "{class:.400} constructor takes at most {limit} positional argument{plural}"
+            );
         }
         for (index, &value) in (0..).zip(tuple_items(args)) {
             PyObject_SetAttr(node, *PySequence_GetItem(fields.as_raw(), index).owned()?, value).check()?;
@@ -130,7 +133,10 @@ impl Family {
     }
 
     pub unsafe fn add_to(&self, module: *mut PyObject) -> PyResult<()> {
-        [&self.base].into_iter().chain(&self.members).try_for_each(|class| module_add(module, class.name, &class.object))
+        [&self.base]
+            .into_iter()
+            .chain(&self.members)
+            .try_for_each(|class| module_add(module, class.name, &class.object))
     }
 }
 

@@ -213,7 +213,9 @@ unsafe fn stringio_newlines(stream: *mut StringIO) -> PyResult {
 }
 
 unsafe extern "C" fn stringio_new(ty: *mut PyTypeObject, _: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
-    c_result(|| new_instance(ty).inspect(|stream| (&raw mut (*stream.cast::<StringIO>()).contents).write(Contents::EMPTY)))
+    c_result(|| {
+        new_instance(ty).inspect(|stream| (&raw mut (*stream.cast::<StringIO>()).contents).write(Contents::EMPTY))
+    })
 }
 
 unsafe fn stringio_init(stream: *mut StringIO, value: *mut PyObject, newline: *mut PyObject) -> PyResult<()> {
@@ -263,8 +265,8 @@ unsafe fn stringio_setstate(stream: *mut StringIO, state: *mut PyObject) -> PyRe
 
 unsafe fn stringio_dealloc(stream: *mut StringIO) {
     free_stream(stream, || {
-    stringio_close(stream);
-    Py_XDECREF((*stream).dict);
+        stringio_close(stream);
+        Py_XDECREF((*stream).dict);
     });
 }
 

@@ -52,7 +52,8 @@ impl<const ALLOW_FD: bool> Path<ALLOW_FD> {
         } else {
             Some(PyUnicode_EncodeFSDefault(*text).owned()?)
         };
-        let name = encoded.as_ref().map_or_else(|| ascii_str(*text).unwrap_or("").as_bytes(), |name| bytes_slice(**name));
+        let name =
+            encoded.as_ref().map_or_else(|| ascii_str(*text).unwrap_or("").as_bytes(), |name| bytes_slice(**name));
         if name.contains(&0) {
             if PyUnicode_Check(*text) {
                 return raise!(PyExc_ValueError, "embedded null byte");

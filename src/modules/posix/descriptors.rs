@@ -17,7 +17,8 @@ system_calls! { immediate:
 }
 
 unsafe fn open(_: *mut PyObject, path: Path, flags: c_int, mode: c_int, directory: DirFd) -> PyResult<c_int> {
-    retry_interrupted(|| libc::openat(directory.0, path.name, flags | libc::O_CLOEXEC, mode))?.or_errno_for(path.object())
+    retry_interrupted(|| libc::openat(directory.0, path.name, flags | libc::O_CLOEXEC, mode))?
+        .or_errno_for(path.object())
 }
 
 /// Never retried: after `EINTR` the descriptor is closed all the same, and may already be someone else's.

@@ -13,7 +13,9 @@ unsafe fn chmod(_: *mut PyObject, path: PathOrFd, mode: c_int, directory: DirFd,
         None => libc::fchmodat(directory.0, path.name, mode as libc::mode_t, symlink_flag(follow)),
     });
     match outcome < 0 && !follow && last_errno() == libc::ENOTSUP {
-        true if directory.is_given() => raise!(PyExc_ValueError, "chmod: cannot use dir_fd and follow_symlinks together"),
+        true if directory.is_given() => {
+            raise!(PyExc_ValueError, "chmod: cannot use dir_fd and follow_symlinks together")
+        }
         true => raise!(PyExc_NotImplementedError, "chmod: follow_symlinks unavailable on this platform"),
         false => outcome.or_errno_for(path.object()).map(drop),
     }
@@ -128,7 +130,9 @@ unsafe fn utime(
     follow: bool,
 ) -> PyResult<()> {
     let times = match (seconds.map(|pair| exact_pair(pair)), nanoseconds.map(|pair| exact_pair(pair))) {
-        (Some(_), Some(_)) => return raise!(PyExc_ValueError, "utime: you may specify either 'times' or 'ns' but not both"),
+        (Some(_), Some(_)) => {
+            return raise!(PyExc_ValueError, "utime: you may specify either 'times' or 'ns' but not both");
+        }
         (Some(None), _) => return raise!(PyExc_TypeError, "utime: 'times' must be either a tuple of two ints or None"),
         (_, Some(None)) => return raise!(PyExc_TypeError, "utime: 'ns' must be a tuple of two ints"),
         (Some(Some([read, written])), _) => [time_in_seconds(read)?, time_in_seconds(written)?],

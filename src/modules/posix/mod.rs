@@ -33,7 +33,8 @@ pub use arguments::{Gid, PyOS_FSPath, Uid};
 use crate::python::*;
 use arguments::*;
 
-static mut POSIX_MODULE: PyModuleDef = PyModuleDef::new(c"posix", c"The system calls behind the os module.", null_mut());
+static mut POSIX_MODULE: PyModuleDef =
+    PyModuleDef::new(c"posix", c"The system calls behind the os module.", null_mut());
 
 pub unsafe extern "C" fn PyInit_posix() -> *mut PyObject {
     c_result(|| {

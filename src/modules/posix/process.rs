@@ -78,7 +78,11 @@ unsafe fn register_at_fork(
 unsafe fn fork_with(call: impl FnOnce() -> libc::pid_t) -> PyResult<libc::pid_t> {
     PyOS_BeforeFork();
     let (pid, code) = (call(), last_errno());
-    if pid == 0 { PyOS_AfterFork_Child() } else { PyOS_AfterFork_Parent() }
+    if pid == 0 {
+        PyOS_AfterFork_Child()
+    } else {
+        PyOS_AfterFork_Parent()
+    }
     if pid < 0 { raise_errno(code) } else { Ok(pid) }
 }
 
@@ -174,7 +178,8 @@ unsafe fn wait(module: *mut PyObject) -> PyResult<(c_int, c_int)> {
 unsafe fn wait4(_: *mut PyObject, pid: c_int, options: c_int) -> PyResult<(c_int, c_int, Owned)> {
     let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
     let pid = blocking_syscall(|| libc::wait4(pid, &mut status, options, &mut usage))?;
-    let times = [usage.ru_utime, usage.ru_stime].map(|time| (time.tv_sec as f64 + time.tv_usec as f64 * 1e-6).into_py());
+    let times =
+        [usage.ru_utime, usage.ru_stime].map(|time| (time.tv_sec as f64 + time.tv_usec as f64 * 1e-6).into_py());
     // After the two times the struct is all counters.
     let counters = (&raw const usage).byte_add(2 * size_of::<libc::timeval>()).cast::<[c_long; 14]>().read();
     let fields: Vec<_> = times.into_iter().chain(counters.map(|count| count.into_py())).collect::<PyResult<_>>()?;
@@ -187,8 +192,16 @@ unsafe fn wait3(module: *mut PyObject, options: c_int) -> PyResult<(c_int, c_int
 
 unsafe fn waitid(_: *mut PyObject, kind: c_uint, id: c_int, options: c_int) -> PyResult<Option<Owned>> {
     let info: libc::siginfo_t = filled_by(|info| blocking_syscall(|| libc::waitid(kind, id as c_uint, info, options)))?;
-    let fields = [info.si_pid().into(), info.si_uid().into(), info.si_signo.into(), info.si_status().into(), info.si_code.into()];
-    (info.si_pid() != 0).then(|| record_from(&raw mut WAITID_RESULT, fields.map(|field: i64| field.into_py()))).transpose()
+    let fields = [
+        info.si_pid().into(),
+        info.si_uid().into(),
+        info.si_signo.into(),
+        info.si_status().into(),
+        info.si_code.into(),
+    ];
+    (info.si_pid() != 0)
+        .then(|| record_from(&raw mut WAITID_RESULT, fields.map(|field: i64| field.into_py())))
+        .transpose()
 }
 
 macro_rules! status_readers {

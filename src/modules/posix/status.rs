@@ -32,7 +32,11 @@ pub unsafe fn stat_result(status: &libc::stat) -> PyResult {
 }
 
 /// A result made from a plain tuple takes its float times from the integer ones.
-unsafe extern "C" fn statresult_new(ty: *mut PyTypeObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+unsafe extern "C" fn statresult_new(
+    ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     let result = STRUCTSEQ_NEW.unwrap_unchecked()(ty, args, kwargs);
     for index in INTEGER_TIMES.filter(|_| !result.is_null()) {
         let float_time = _PyTuple_ITEMS(result).offset(index).add(INTEGER_TIMES.len());

@@ -7,7 +7,8 @@ use crate::python::*;
 unsafe fn sys_displayhook_unencodable(stream: *mut PyObject, object: *mut PyObject) -> PyResult {
     let encoding = getattr(stream, id!("encoding"))?;
     let encoding = utf8_str(*encoding)?.as_ptr().cast();
-    let escaped = PyUnicode_AsEncodedString(*PyObject_Repr(object).owned()?, encoding, c"backslashreplace".as_ptr()).owned()?;
+    let escaped =
+        PyUnicode_AsEncodedString(*PyObject_Repr(object).owned()?, encoding, c"backslashreplace".as_ptr()).owned()?;
     match lookup_attr(stream, id!("buffer"))? {
         Some(buffer) => call_method(*buffer, id!("write"), &[*escaped]),
         None => call_method(stream, id!("write"), &[*PyUnicode_FromEncodedObject(*escaped, encoding, null()).owned()?]),
@@ -52,7 +53,9 @@ pub(super) unsafe fn sys_breakpointhook(_: Module, args: &[*mut PyObject], keywo
     };
     match hook {
         Some(hook) => _PyObject_FastCallDict(*hook, args.as_ptr(), args.len() as Py_ssize_t, keywords).owned(),
-        None => warn(PyExc_RuntimeWarning, format_args!("Ignoring unimportable $PYTHONBREAKPOINT: \"{setting}\"")).into_py(),
+        None => {
+            warn(PyExc_RuntimeWarning, format_args!("Ignoring unimportable $PYTHONBREAKPOINT: \"{setting}\"")).into_py()
+        }
     }
 }
 
@@ -70,7 +73,12 @@ unsafe fn event_name(event: c_int) -> *mut PyObject {
 }
 
 /// Calls a Python tracer, which may read and change the frame's variables through `f_locals`.
-unsafe fn call_trampoline(callback: *mut PyObject, frame: *mut PyFrameObject, event: c_int, arg: *mut PyObject) -> PyResult {
+unsafe fn call_trampoline(
+    callback: *mut PyObject,
+    frame: *mut PyFrameObject,
+    event: c_int,
+    arg: *mut PyObject,
+) -> PyResult {
     let callback = Owned::new_ref(callback);
     PyFrame_FastToLocalsWithError(frame).check()?;
     let result = call(*callback, &[frame.cast(), event_name(event), if arg.is_null() { Py_None() } else { arg }]);
@@ -167,7 +175,11 @@ pub(super) unsafe fn sys_get_coroutine_wrapper(_: Module) -> PyResult {
     (*PyThreadState_GET()).coroutine_wrapper.into_py()
 }
 
-pub(super) unsafe fn sys_set_asyncgen_hooks(_: Module, firstiter: *mut PyObject, finalizer: *mut PyObject) -> PyResult<()> {
+pub(super) unsafe fn sys_set_asyncgen_hooks(
+    _: Module,
+    firstiter: *mut PyObject,
+    finalizer: *mut PyObject,
+) -> PyResult<()> {
     let thread = PyThreadState_GET();
     set_hook(&raw mut (*thread).async_gen_finalizer, finalizer, "finalizer ")?;
     set_hook(&raw mut (*thread).async_gen_firstiter, firstiter, "firstiter ")

@@ -66,7 +66,9 @@ pub(super) unsafe fn read_directory(archive: *mut PyObject) -> PyResult {
         if u64::from(long(42)) > offset {
             return fail("bad local header offset");
         }
-        let Some(next) = after.get((short(28) + short(30) + short(32)) as usize..) else { return fail("can't read Zip file") };
+        let Some(next) = after.get((short(28) + short(30) + short(32)) as usize..) else {
+            return fail("can't read Zip file");
+        };
         let name = decode_name(&after[..short(28) as usize], short(8))?;
         let path = text!("{}/{}", Chars(archive), Chars(*name));
         let member = (path, short(10), long(20), long(24), u64::from(long(42)) + shift, short(12), short(14), long(16));
@@ -146,7 +148,9 @@ unsafe fn inflate(stored: Owned) -> PyResult {
         decompress = import_module(c"zlib").and_then(|zlib| getattr(*zlib, id!("decompress")));
         IS_IMPORTING_ZLIB = false;
     }
-    let Ok(decompress) = decompress else { return raise!(ZIP_IMPORT_ERROR, "can't decompress data; zlib not available") };
+    let Ok(decompress) = decompress else {
+        return raise!(ZIP_IMPORT_ERROR, "can't decompress data; zlib not available");
+    };
     let contents = call(*decompress, &[*stored, *RAW_DEFLATE.into_py()?])?;
     PyBytes_FromObject(*contents).owned()
 }

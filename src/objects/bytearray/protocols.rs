@@ -69,7 +69,9 @@ unsafe fn bytearray_reduce_ex(array: *mut PyObject, protocol: c_int) -> PyResult
     let state = lookup_attr(array, id!("__dict__"))?;
     // Python 2 can read the older protocols, and its `bytes` is `str`.
     let args = match protocol {
-        ..3 => (PyUnicode_DecodeLatin1(PyByteArray_AS_STRING(array), Py_SIZE(array), null()).owned()?, "latin-1").into_py(),
+        ..3 => {
+            (PyUnicode_DecodeLatin1(PyByteArray_AS_STRING(array), Py_SIZE(array), null()).owned()?, "latin-1").into_py()
+        }
         _ => (bytearray_slice(array),).into_py(),
     };
     (Py_TYPE(array), args?, state).into_py()
@@ -80,7 +82,8 @@ unsafe fn bytearray_reduce(array: *mut PyObject) -> PyResult {
 }
 
 #[unsafe(no_mangle)]
-pub static mut PyByteArrayIter_Type: PyTypeObject = index_iterator_type(c"bytearray_iterator", unaryfunc!(bytes_iter_next));
+pub static mut PyByteArrayIter_Type: PyTypeObject =
+    index_iterator_type(c"bytearray_iterator", unaryfunc!(bytes_iter_next));
 
 #[unsafe(no_mangle)]
 pub static mut PyByteArray_Type: PyTypeObject = PyTypeObject {

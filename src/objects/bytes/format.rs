@@ -66,13 +66,19 @@ unsafe fn format_obj(value: *mut PyObject) -> PyResult {
     if PyBytes_Check(value) {
         return Ok(Owned::new_ref(value));
     }
-    if !PyByteArray_Check(value) && let Some(bytes) = call_dunder_bytes(value)? {
+    if !PyByteArray_Check(value)
+        && let Some(bytes) = call_dunder_bytes(value)?
+    {
         return Ok(bytes);
     }
     if PyObject_CheckBuffer(value) {
         return PyBytes_FromObject(value).owned();
     }
-    raise!(PyExc_TypeError, "%b requires a bytes-like object, or an object that implements __bytes__, not '{:.100}'", type_name(value))
+    raise!(
+        PyExc_TypeError,
+        "%b requires a bytes-like object, or an object that implements __bytes__, not '{:.100}'",
+        type_name(value)
+    )
 }
 
 unsafe fn byte_converter(value: *mut PyObject) -> PyResult<u8> {
@@ -87,9 +93,14 @@ unsafe fn byte_converter(value: *mut PyObject) -> PyResult<u8> {
 }
 
 /// Writes the directive after a `%`, and returns what follows it, or `None` if it is unknown. Widths are ignored.
-unsafe fn write_c_argument<'a>(out: &mut Vec<u8>, directive: &'a [u8], args: &mut VaList) -> PyResult<Option<&'a [u8]>> {
+unsafe fn write_c_argument<'a>(
+    out: &mut Vec<u8>,
+    directive: &'a [u8],
+    args: &mut VaList,
+) -> PyResult<Option<&'a [u8]>> {
     let options = directive.iter().take_while(|&&byte| byte != b'%' && !byte.is_ascii_alphabetic()).count();
-    let precision = directive[..options].split(|&byte| byte == b'.').nth(1).map_or(0, |digits| leading_digits(digits, 10, 9).0);
+    let precision =
+        directive[..options].split(|&byte| byte == b'.').nth(1).map_or(0, |digits| leading_digits(digits, 10, 9).0);
     let (is_wide, rest) = match &directive[options..] {
         rest @ [b'l' | b'z', b'd' | b'u', ..] => (true, &rest[1..]),
         rest => (false, rest),
@@ -104,7 +115,12 @@ unsafe fn write_c_argument<'a>(out: &mut Vec<u8>, directive: &'a [u8], args: &mu
         Some(b'%') => out.write_all(b"%"),
         Some(b'c') => match u8::try_from(args.arg::<c_int>()) {
             Ok(byte) => out.write_all(&[byte]),
-            Err(_) => return raise!(PyExc_OverflowError, "PyBytes_FromFormatV(): %c format expects an integer in range [0; 255]"),
+            Err(_) => {
+                return raise!(
+                    PyExc_OverflowError,
+                    "PyBytes_FromFormatV(): %c format expects an integer in range [0; 255]"
+                );
+            }
         },
         Some(b's') => {
             let string = args.arg::<*const c_char>();

@@ -3,7 +3,12 @@
 use super::{PyBytesObject_SIZE, unshared_contents, zeroed_bytes};
 use crate::python::*;
 
-unsafe fn bytes_new(ty: *mut PyTypeObject, source: Option<*mut PyObject>, encoding: Option<&CStr>, errors: Option<&CStr>) -> PyResult {
+unsafe fn bytes_new(
+    ty: *mut PyTypeObject,
+    source: Option<*mut PyObject>,
+    encoding: Option<&CStr>,
+    errors: Option<&CStr>,
+) -> PyResult {
     let bytes = match (source, encoding, errors) {
         (None, None, None) => new_bytes(&[]),
         (None, ..) => raise!(PyExc_TypeError, "encoding or errors without sequence argument"),

@@ -45,7 +45,11 @@ unsafe fn search_for<T>(
         byte = [byte_value(needle, "byte")?];
         &byte
     } else {
-        return raise!(PyExc_TypeError, "argument should be integer or bytes-like object, not '{:.200}'", type_name(needle));
+        return raise!(
+            PyExc_TypeError,
+            "argument should be integer or bytes-like object, not '{:.200}'",
+            type_name(needle)
+        );
     };
     Ok(window.within(string).and_then(|range| search(range.start, &ByteString::contents(string)[range], needle)))
 }
@@ -93,7 +97,9 @@ unsafe fn tailmatch(
     window: Window,
     has_affix: fn(&[u8], &[u8]) -> bool,
 ) -> PyResult<bool> {
-    let test = |affix: &[u8]| window.within(string).is_some_and(|range| has_affix(&ByteString::contents(string)[range], affix));
+    let test = |affix: &[u8]| {
+        window.within(string).is_some_and(|range| has_affix(&ByteString::contents(string)[range], affix))
+    };
     let matches = |affix| Ok(if PyBytes_Check(affix) { test(bytes_slice(affix)) } else { test(&Buffer::get(affix)?) });
     if PyTuple_Check(affixes) {
         return tuple_items(affixes).iter().try_fold(false, |found, &affix| Ok(found || matches(affix)?));

@@ -26,7 +26,9 @@ unsafe fn separator_buffer(separator: Object) -> PyResult<Buffer> {
 pub(super) unsafe fn bytes_split(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
     let whole = Buffer::get(string)?;
     match separator {
-        Some(separator) => list_of_pieces(string, text::split(&whole, &separator_buffer(separator)?, maxsplit as usize)),
+        Some(separator) => {
+            list_of_pieces(string, text::split(&whole, &separator_buffer(separator)?, maxsplit as usize))
+        }
         None => list_of_pieces(string, text::split_whitespace(&whole, maxsplit as usize, is_space)),
     }
 }
@@ -34,7 +36,9 @@ pub(super) unsafe fn bytes_split(string: Object, separator: Option<Object>, maxs
 pub(super) unsafe fn bytes_rsplit(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
     let whole = Buffer::get(string)?;
     let list = match separator {
-        Some(separator) => list_of_pieces(string, text::rsplit(&whole, &separator_buffer(separator)?, maxsplit as usize)),
+        Some(separator) => {
+            list_of_pieces(string, text::rsplit(&whole, &separator_buffer(separator)?, maxsplit as usize))
+        }
         None => list_of_pieces(string, text::rsplit_whitespace(&whole, maxsplit as usize, is_space)),
     }?;
     PyList_Reverse(*list).check()?;
@@ -48,7 +52,8 @@ pub(super) unsafe fn bytes_splitlines(string: Object, keep_ends: IntFlag) -> PyR
 unsafe fn partition(string: Object, separator: Object, side: Side) -> PyResult {
     let (whole, needle, kind) = (Buffer::get(string)?, separator_buffer(separator)?, ByteString::of(string));
     // An immutable result reuses the operands, whatever their class.
-    let reuse = |object, contents| if kind == ByteString::Bytes { Ok(Owned::new_ref(object)) } else { kind.copy(contents) };
+    let reuse =
+        |object, contents| if kind == ByteString::Bytes { Ok(Owned::new_ref(object)) } else { kind.copy(contents) };
     let found = if side == Side::Left { text::find(&whole, &needle) } else { text::rfind(&whole, &needle) };
     match found {
         Some(at) => (kind.copy(&whole[..at])?, reuse(separator, &needle)?, kind.copy(&whole[at + needle.len()..])?),
@@ -112,7 +117,11 @@ pub(super) unsafe fn bytes_join(separator: Object, iterable: Object) -> PyResult
     for index in 0..count {
         let item = Owned::new_ref(fast_items(*sequence)[index]);
         let Ok(buffer) = Buffer::get(*item) else {
-            return raise!(PyExc_TypeError, "sequence item {index}: expected a bytes-like object, {:.80} found", type_name(*item));
+            return raise!(
+                PyExc_TypeError,
+                "sequence item {index}: expected a bytes-like object, {:.80} found",
+                type_name(*item)
+            );
         };
         buffers.push(buffer);
         if fast_items(*sequence).len() != count {

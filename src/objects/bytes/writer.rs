@@ -104,14 +104,22 @@ pub unsafe extern "C" fn _PyBytesWriter_Alloc(writer: *mut _PyBytesWriter, size:
 
 /// Promises `size` more bytes in all, and returns the cursor, which may have moved.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyBytesWriter_Prepare(writer: *mut _PyBytesWriter, cursor: *mut c_void, size: Py_ssize_t) -> *mut c_void {
+pub unsafe extern "C" fn _PyBytesWriter_Prepare(
+    writer: *mut _PyBytesWriter,
+    cursor: *mut c_void,
+    size: Py_ssize_t,
+) -> *mut c_void {
     let Some(total) = (*writer).min_size.checked_add(size) else { return no_memory() };
     (*writer).min_size = total;
     if total <= (*writer).allocated { cursor } else { _PyBytesWriter_Resize(writer, cursor, total) }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PyBytesWriter_Resize(writer: *mut _PyBytesWriter, cursor: *mut c_void, size: Py_ssize_t) -> *mut c_void {
+pub unsafe extern "C" fn _PyBytesWriter_Resize(
+    writer: *mut _PyBytesWriter,
+    cursor: *mut c_void,
+    size: Py_ssize_t,
+) -> *mut c_void {
     c_result(|| {
         let size = if (*writer).overallocate == 0 { size } else { size.checked_add(size / 4).unwrap_or(size) };
         let done = written(writer, cursor);

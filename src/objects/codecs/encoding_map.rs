@@ -99,7 +99,13 @@ pub unsafe extern "C" fn PyUnicode_BuildEncodingMap(string: *mut PyObject) -> *m
             return no_memory();
         }
         let (count2, count3) = (second.len() as c_int / 16, third.len() as c_int / 128);
-        map.write(EncodingMap { ob_base: PyObject_HEAD_INIT(&raw mut EncodingMapType), level1, count2, count3, level23: [0] });
+        map.write(EncodingMap {
+            ob_base: PyObject_HEAD_INIT(&raw mut EncodingMapType),
+            level1,
+            count2,
+            count3,
+            level23: [0],
+        });
         levels.as_ptr().copy_to((&raw mut (*map).level23).cast(), levels.len());
         Ok(Owned::steal(map))
     })

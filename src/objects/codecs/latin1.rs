@@ -31,7 +31,11 @@ struct Ordinals {
 
 impl Encoding for Ordinals {
     fn describe(&self) -> (&'static CStr, &'static CStr) {
-        if self.max.is_ascii() { (c"ascii", c"ordinal not in range(128)") } else { (c"latin-1", c"ordinal not in range(256)") }
+        if self.max.is_ascii() {
+            (c"ascii", c"ordinal not in range(128)")
+        } else {
+            (c"latin-1", c"ordinal not in range(256)")
+        }
     }
 
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {

@@ -106,8 +106,12 @@ macro_rules! native_codecs {
 }
 
 macro_rules! with_byte_order {
-    (encode $width:literal, $order:literal) => { |string, errors| unsafe { encode_wide::<$width>(string, errors, $order) } };
-    (decode $width:literal, $order:literal) => { |bytes, errors| unsafe { decode_wide::<$width>(bytes, errors, &mut { $order }, None) } };
+    (encode $width:literal, $order:literal) => {
+        |string, errors| unsafe { encode_wide::<$width>(string, errors, $order) }
+    };
+    (decode $width:literal, $order:literal) => {
+        |bytes, errors| unsafe { decode_wide::<$width>(bytes, errors, &mut { $order }, None) }
+    };
 }
 
 pub static NATIVE_CODECS: &[NativeCodec] = native_codecs! {
@@ -177,7 +181,12 @@ unsafe fn must_be_text(result: Owned, role: &str, encoding: *const c_char) -> Py
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyUnicode_Decode(start: *const c_char, size: Py_ssize_t, encoding: *const c_char, errors: Errors) -> *mut PyObject {
+pub unsafe extern "C" fn PyUnicode_Decode(
+    start: *const c_char,
+    size: Py_ssize_t,
+    encoding: *const c_char,
+    errors: Errors,
+) -> *mut PyObject {
     c_result(|| {
         if let Some(codec) = NativeCodec::shortcut(encoding) {
             return (codec.decode)(c_slice(start.cast(), size), errors);
@@ -189,7 +198,11 @@ pub unsafe extern "C" fn PyUnicode_Decode(start: *const c_char, size: Py_ssize_t
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyUnicode_FromEncodedObject(source: *mut PyObject, encoding: *const c_char, errors: Errors) -> *mut PyObject {
+pub unsafe extern "C" fn PyUnicode_FromEncodedObject(
+    source: *mut PyObject,
+    encoding: *const c_char,
+    errors: Errors,
+) -> *mut PyObject {
     let decode = |bytes: &[u8]| match bytes.len() {
         0 => Py_NewRef(empty_str()),
         size => PyUnicode_Decode(bytes.as_ptr().cast(), size as Py_ssize_t, encoding, errors),
@@ -205,12 +218,18 @@ pub unsafe extern "C" fn PyUnicode_FromEncodedObject(source: *mut PyObject, enco
     }
     match Buffer::get(source) {
         Ok(buffer) => decode(&buffer),
-        Err(Raised) => raise!(PyExc_TypeError, "decoding to str: need a bytes-like object, {:.80} found", type_name(source)),
+        Err(Raised) => {
+            raise!(PyExc_TypeError, "decoding to str: need a bytes-like object, {:.80} found", type_name(source))
+        }
     }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyUnicode_AsEncodedString(string: *mut PyObject, encoding: *const c_char, errors: Errors) -> *mut PyObject {
+pub unsafe extern "C" fn PyUnicode_AsEncodedString(
+    string: *mut PyObject,
+    encoding: *const c_char,
+    errors: Errors,
+) -> *mut PyObject {
     const ADVICE: &str = "use codecs.encode() to encode to arbitrary types";
     c_result(|| {
         text_argument(string)?;
@@ -225,6 +244,10 @@ pub unsafe extern "C" fn PyUnicode_AsEncodedString(string: *mut PyObject, encodi
             warn(PyExc_RuntimeWarning, format_args!("encoder {name} returned bytearray instead of bytes; {ADVICE}"))?;
             return new_bytes(bytearray_slice(*result));
         }
-        raise!(PyExc_TypeError, "'{name:.400}' encoder returned '{:.400}' instead of 'bytes'; {ADVICE}", type_name(*result))
+        raise!(
+            PyExc_TypeError,
+            "'{name:.400}' encoder returned '{:.400}' instead of 'bytes'; {ADVICE}",
+            type_name(*result)
+        )
     })
 }

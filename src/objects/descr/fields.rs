@@ -39,7 +39,9 @@ unsafe fn lacks_accessor<R: Failure>(descr: *mut PyGetSetDescrObject, ability: &
 
 unsafe fn getset_get(descr: *mut PyGetSetDescrObject, object: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
     let PyGetSetDef { get, closure, .. } = *(*descr).d_getset;
-    get_from_instance(descr, object, || get.map_or_else(|| lacks_accessor(descr, "readable"), |get| get(object, closure)))
+    get_from_instance(descr, object, || {
+        get.map_or_else(|| lacks_accessor(descr, "readable"), |get| get(object, closure))
+    })
 }
 
 unsafe fn getset_set(descr: *mut PyGetSetDescrObject, object: *mut PyObject, value: *mut PyObject) -> PyResult<c_int> {

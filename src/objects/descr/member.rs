@@ -62,7 +62,9 @@ unsafe fn set_c_value(field: *mut c_char, member: *mut PyMemberDef, value: *mut 
         ($ty:ty, $value:expr, $c_name:literal) => {{
             let number = $value;
             field.cast::<$ty>().write_unaligned(number as $ty);
-            <$ty>::try_from(number).map(drop).or_else(|_| warn(PyExc_RuntimeWarning, format_args!("Truncation of value to {}", $c_name)))
+            <$ty>::try_from(number)
+                .map(drop)
+                .or_else(|_| warn(PyExc_RuntimeWarning, format_args!("Truncation of value to {}", $c_name)))
         }};
     }
     let signed = || PyLong_AsLong(value).or_raised();

@@ -20,13 +20,21 @@ pub unsafe extern "C" fn PyDescr_NewClassMethod(owner: *mut PyTypeObject, method
 
 /// Reached through an instance, a C method becomes a built-in function bound to it.
 #[inline(never)]
-pub unsafe extern "C" fn method_get(descr: *mut PyObject, object: *mut PyObject, owner: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn method_get(
+    descr: *mut PyObject,
+    object: *mut PyObject,
+    owner: *mut PyObject,
+) -> *mut PyObject {
     probe!(method_get(descr, object, owner));
     let method = (*descr.cast::<PyMethodDescrObject>()).d_method;
     get_from_instance(descr, object, || PyCFunction_NewEx(method, object, null_mut()))
 }
 
-unsafe fn classmethod_get(descr: *mut PyMethodDescrObject, object: *mut PyObject, class: *mut PyObject) -> *mut PyObject {
+unsafe fn classmethod_get(
+    descr: *mut PyMethodDescrObject,
+    object: *mut PyObject,
+    class: *mut PyObject,
+) -> *mut PyObject {
     let (name, owner) = descr_names(descr);
     if class.is_null() && object.is_null() {
         return raise!(PyExc_TypeError, "descriptor '{name}' for type '{owner}' needs either an object or a type");
@@ -34,7 +42,10 @@ unsafe fn classmethod_get(descr: *mut PyMethodDescrObject, object: *mut PyObject
     let class = if class.is_null() { Py_TYPE(object) } else { class.cast() };
     if !PyType_Check(class) {
         let found = type_name(class);
-        return raise!(PyExc_TypeError, "descriptor '{name}' for type '{owner}' needs a type, not a '{found}' as arg 2");
+        return raise!(
+            PyExc_TypeError,
+            "descriptor '{name}' for type '{owner}' needs a type, not a '{found}' as arg 2"
+        );
     }
     if PyType_IsSubtype(class, owner_of(descr)) == 0 {
         let found = CText((*class).tp_name);
@@ -70,7 +81,11 @@ unsafe fn methoddescr_call(descr: *mut PyMethodDescrObject, args: *mut PyObject,
     call_with_dict(descr, split_instance(descr, tuple_items(args))?, kwargs)
 }
 
-unsafe fn classmethoddescr_call(descr: *mut PyMethodDescrObject, args: *mut PyObject, kwargs: *mut PyObject) -> PyResult {
+unsafe fn classmethoddescr_call(
+    descr: *mut PyMethodDescrObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> PyResult {
     let ((class, rest), (name, owner)) = (split_receiver(descr, tuple_items(args))?, descr_names(descr));
     if !PyType_Check(class) {
         let found = type_name(class);
@@ -78,7 +93,10 @@ unsafe fn classmethoddescr_call(descr: *mut PyMethodDescrObject, args: *mut PyOb
     }
     if PyType_IsSubtype(class.cast(), owner_of(descr)) == 0 {
         let found = CText((*class.cast::<PyTypeObject>()).tp_name);
-        return raise!(PyExc_TypeError, "descriptor '{name}' requires a subtype of '{owner:.100}' but received '{found:.100}'");
+        return raise!(
+            PyExc_TypeError,
+            "descriptor '{name}' requires a subtype of '{owner:.100}' but received '{found:.100}'"
+        );
     }
     call_with_dict(descr, (class, rest), kwargs)
 }

@@ -48,7 +48,11 @@ unsafe fn does_not_apply(descr: *mut PyObject, object: *mut PyObject) -> Raised 
 
 /// The shape of every `__get__` here: reached through the class, a descriptor is itself.
 #[inline(always)]
-unsafe fn get_from_instance<T>(descr: *mut T, object: *mut PyObject, get: impl FnOnce() -> *mut PyObject) -> *mut PyObject {
+unsafe fn get_from_instance<T>(
+    descr: *mut T,
+    object: *mut PyObject,
+    get: impl FnOnce() -> *mut PyObject,
+) -> *mut PyObject {
     if object.is_null() {
         return Py_NewRef(descr).cast();
     }
@@ -71,7 +75,10 @@ unsafe fn split_instance<T>(descr: *mut T, args: &[*mut PyObject]) -> PyResult<(
     let (receiver, rest) = split_receiver(descr, args)?;
     if !PyObject_TypeCheck(receiver, owner_of(descr)) {
         let ((name, owner), found) = (descr_names(descr), type_name(receiver));
-        return raise!(PyExc_TypeError, "descriptor '{name}' requires a '{owner:.100}' object but received a '{found:.100}'");
+        return raise!(
+            PyExc_TypeError,
+            "descriptor '{name}' requires a '{owner:.100}' object but received a '{found:.100}'"
+        );
     }
     Ok((receiver, rest))
 }

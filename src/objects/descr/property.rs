@@ -15,7 +15,11 @@ pub struct PropertyObject {
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn property_descr_get(property: *mut PyObject, object: *mut PyObject, owner: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn property_descr_get(
+    property: *mut PyObject,
+    object: *mut PyObject,
+    owner: *mut PyObject,
+) -> *mut PyObject {
     probe!(property_descr_get(property, object, owner));
     if object.is_null() || object == Py_None() {
         return Py_NewRef(property);
@@ -26,7 +30,11 @@ pub unsafe extern "C" fn property_descr_get(property: *mut PyObject, object: *mu
     c_result(|| PyObject_Call(*getter, *new_tuple(&[object])?, null_mut()).owned())
 }
 
-unsafe fn property_descr_set(property: *mut PropertyObject, object: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
+unsafe fn property_descr_set(
+    property: *mut PropertyObject,
+    object: *mut PyObject,
+    value: *mut PyObject,
+) -> PyResult<()> {
     let (function, action, args) = match value.is_null() {
         true => ((*property).prop_del, "delete", &[object][..]),
         false => ((*property).prop_set, "set", &[object, value][..]),

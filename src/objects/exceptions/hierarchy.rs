@@ -7,7 +7,14 @@ use super::*;
 
 /// A kind for a subclass, which inherits the attributes and methods in place of repeating them.
 const fn heir(kind: PyTypeObject) -> PyTypeObject {
-    PyTypeObject { tp_str: None, tp_methods: null_mut(), tp_members: null_mut(), tp_getset: null_mut(), tp_new: None, ..kind }
+    PyTypeObject {
+        tp_str: None,
+        tp_methods: null_mut(),
+        tp_members: null_mut(),
+        tp_getset: null_mut(),
+        tp_new: None,
+        ..kind
+    }
 }
 
 macro_rules! hierarchy {

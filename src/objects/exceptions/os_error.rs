@@ -57,7 +57,11 @@ unsafe fn oserror_use_init(ty: *mut PyTypeObject) -> bool {
 }
 
 #[inline(never)]
-unsafe extern "C" fn OSError_new(mut ty: *mut PyTypeObject, args: *mut PyObject, keywords: *mut PyObject) -> *mut PyObject {
+unsafe extern "C" fn OSError_new(
+    mut ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
     c_result(|| {
         let [code, ..] = oserror_parse_args(args);
         if ty == PyExc_OSError.cast() && !code.is_null() && PyLong_Check(code) {

@@ -37,7 +37,11 @@ unsafe fn set_import_target(error: *mut PyImportErrorObject, name: Given<*mut Py
     set_field(&raw mut (*error).path, path.0.unwrap_or_default());
 }
 
-unsafe fn ImportError_init(error: *mut PyImportErrorObject, args: *mut PyObject, keywords: *mut PyObject) -> PyResult<()> {
+unsafe fn ImportError_init(
+    error: *mut PyImportErrorObject,
+    args: *mut PyObject,
+    keywords: *mut PyObject,
+) -> PyResult<()> {
     const SET_TARGET: Option<initproc> = initproc!(set_import_target: "ImportError(*, name=None, path=None)");
     BaseException_init(error.cast(), args, null_mut()).check()?;
     SET_TARGET.unwrap_unchecked()(error.cast(), empty_tuple(), keywords).check()?;
@@ -78,9 +82,14 @@ pub(super) const IMPORT_ERROR: PyTypeObject = PyTypeObject {
 const MEMERRORS_SAVE: usize = 16;
 
 /// Raising `MemoryError` must not need memory.
-pub(super) static mut MEMORY_ERROR_RESERVE: FreeList<PyBaseExceptionObject, MEMERRORS_SAVE> = FreeList::new("MemoryError");
+pub(super) static mut MEMORY_ERROR_RESERVE: FreeList<PyBaseExceptionObject, MEMERRORS_SAVE> =
+    FreeList::new("MemoryError");
 
-unsafe extern "C" fn MemoryError_new(ty: *mut PyTypeObject, args: *mut PyObject, keywords: *mut PyObject) -> *mut PyObject {
+unsafe extern "C" fn MemoryError_new(
+    ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
     let Some(error) = (ty == PyExc_MemoryError.cast()).then(|| MEMORY_ERROR_RESERVE.take()).flatten() else {
         return BaseException_new(ty, args, keywords);
     };

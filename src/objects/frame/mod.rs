@@ -53,7 +53,10 @@ pub unsafe fn frame_variables(frame: *mut PyFrameObject) -> impl Iterator<Item =
 
 /// Empty if `end` is NULL.
 #[inline(always)]
-pub unsafe fn slots_between(mut start: *mut *mut PyObject, end: *mut *mut PyObject) -> impl Iterator<Item = *mut *mut PyObject> {
+pub unsafe fn slots_between(
+    mut start: *mut *mut PyObject,
+    end: *mut *mut PyObject,
+) -> impl Iterator<Item = *mut *mut PyObject> {
     std::iter::from_fn(move || {
         let slot = start;
         start = start.wrapping_add(1);
@@ -144,7 +147,11 @@ pub(crate) unsafe fn start_frame(
 
 /// The built-ins for code that runs in `globals`, borrowed, if they are known without a lookup.
 #[inline(always)]
-pub(crate) unsafe fn known_builtins(back: *mut PyFrameObject, code: *mut PyCodeObject, globals: *mut PyObject) -> Option<*mut PyObject> {
+pub(crate) unsafe fn known_builtins(
+    back: *mut PyFrameObject,
+    code: *mut PyCodeObject,
+    globals: *mut PyObject,
+) -> Option<*mut PyObject> {
     if !back.is_null() && (*back).f_globals == globals {
         return Some((*back).f_builtins);
     }
@@ -187,10 +194,18 @@ pub(crate) unsafe fn new_untracked_frame(
     locals: *mut PyObject,
 ) -> *mut PyFrameObject {
     let back = (*thread).frame;
-    let builtins = known_builtins(back, code, globals).map_or_else(|| find_builtins(code, globals), |known| Ok(Owned::new_ref(known)));
+    let builtins = known_builtins(back, code, globals)
+        .map_or_else(|| find_builtins(code, globals), |known| Ok(Owned::new_ref(known)));
     let Ok(builtins) = builtins else { return null_mut() };
     let zombie = take_zombie_frame(code);
-    note!("{}", if zombie.is_some() { "the code object kept its last frame, so that is reused" } else { "the code has no zombie frame" });
+    note!(
+        "{}",
+        if zombie.is_some() {
+            "the code object kept its last frame, so that is reused"
+        } else {
+            "the code has no zombie frame"
+        }
+    );
     let Ok(frame) = zombie.map_or_else(|| blank_frame(code), Ok) else { return null_mut() };
     start_frame(frame, back, code, globals, *builtins);
     (*frame).f_stacktop = (*frame).f_valuestack;
@@ -283,7 +298,12 @@ unsafe fn frame_tp_clear(frame: *mut PyFrameObject) {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyFrame_BlockSetup(frame: *mut PyFrameObject, b_type: c_int, b_handler: c_int, b_level: c_int) {
+pub unsafe extern "C" fn PyFrame_BlockSetup(
+    frame: *mut PyFrameObject,
+    b_type: c_int,
+    b_handler: c_int,
+    b_level: c_int,
+) {
     match (*frame).f_blockstack.get_mut((*frame).f_iblock as usize) {
         Some(block) => *block = PyTryBlock { b_type, b_handler, b_level },
         None => Py_FatalError(c"XXX block stack overflow".as_ptr()),

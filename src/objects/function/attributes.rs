@@ -23,7 +23,11 @@ c_getters! {
 }
 
 /// Sets a field that holds one type, or NULL for `None`. False if `value` is of another type.
-unsafe fn set_optional(field: *mut *mut PyObject, value: *mut PyObject, check: unsafe fn(*mut PyObject) -> bool) -> bool {
+unsafe fn set_optional(
+    field: *mut *mut PyObject,
+    value: *mut PyObject,
+    check: unsafe fn(*mut PyObject) -> bool,
+) -> bool {
     let value = if value == Py_None() { null_mut() } else { value };
     let valid = value.is_null() || check(value);
     if valid {

@@ -10,7 +10,12 @@ pub unsafe fn has_plain_signature(code: *mut PyCodeObject) -> bool {
 }
 
 #[inline]
-unsafe fn function_code_fastcall(code: *mut PyCodeObject, args: *const *mut PyObject, nargs: Py_ssize_t, globals: *mut PyObject) -> *mut PyObject {
+unsafe fn function_code_fastcall(
+    code: *mut PyCodeObject,
+    args: *const *mut PyObject,
+    nargs: Py_ssize_t,
+    globals: *mut PyObject,
+) -> *mut PyObject {
     probe!(function_code_fastcall(code, args, nargs, globals));
     let frame = _PyFrame_New_NoTrack(PyThreadState_GET(), code, globals, null_mut());
     if frame.is_null() {
@@ -26,7 +31,11 @@ unsafe fn function_code_fastcall(code: *mut PyCodeObject, args: *const *mut PyOb
 
 /// All of the function's arguments in order, if a call without keywords needs no binding.
 #[inline(always)]
-unsafe fn arguments_needing_no_binding(func: *mut PyFunctionObject, args: *const *mut PyObject, nargs: Py_ssize_t) -> Option<*const *mut PyObject> {
+unsafe fn arguments_needing_no_binding(
+    func: *mut PyFunctionObject,
+    args: *const *mut PyObject,
+    nargs: Py_ssize_t,
+) -> Option<*const *mut PyObject> {
     let (code, defaults) = ((*func).func_code.cast::<PyCodeObject>(), (*func).func_defaults);
     let wanted = (*code).co_argcount as Py_ssize_t;
     match has_plain_signature(code) {
@@ -43,11 +52,15 @@ unsafe fn call_python_function(
     nargs: Py_ssize_t,
     keywords: Keywords,
 ) -> *mut PyObject {
-    if keywords.count == 0 && let Some(result) = quick::call_directly(func, args, nargs) {
+    if keywords.count == 0
+        && let Some(result) = quick::call_directly(func, args, nargs)
+    {
         return result;
     }
     let code = (*func).func_code.cast::<PyCodeObject>();
-    if keywords.count == 0 && let Some(args) = arguments_needing_no_binding(func, args, nargs) {
+    if keywords.count == 0
+        && let Some(args) = arguments_needing_no_binding(func, args, nargs)
+    {
         note!("a plain signature and exactly its arguments, so they are copied straight into the frame");
         return function_code_fastcall(code, args, (*code).co_argcount as Py_ssize_t, (*func).func_globals);
     }
@@ -103,7 +116,11 @@ pub unsafe extern "C" fn _PyFunction_FastCallDict(
     call_python_function(func.cast(), args, nargs, Keywords::interleaved(_PyTuple_ITEMS(*pairs), Py_SIZE(*pairs) / 2))
 }
 
-pub(super) unsafe extern "C" fn function_call(func: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub(super) unsafe extern "C" fn function_call(
+    func: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     probe!(function_call(func, args, kwargs));
     _PyFunction_FastCallDict(func, _PyTuple_ITEMS(args), Py_SIZE(args), kwargs)
 }

@@ -11,7 +11,11 @@ pub use wrappers::*;
 use crate::python::*;
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyFunction_NewWithQualName(code: *mut PyObject, globals: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyFunction_NewWithQualName(
+    code: *mut PyObject,
+    globals: *mut PyObject,
+    qualname: *mut PyObject,
+) -> *mut PyObject {
     let func = _PyObject_GC_Malloc(size_of::<PyFunctionObject>()).cast::<PyFunctionObject>();
     if func.is_null() {
         return null_mut();
@@ -102,7 +106,8 @@ unsafe fn func_dealloc(func: *mut PyFunctionObject) {
             PyObject_ClearWeakRefs(func.cast());
         }
         let it = *func;
-        for field in [it.func_code, it.func_globals, it.func_module, it.func_name, it.func_defaults, it.func_kwdefaults] {
+        for field in [it.func_code, it.func_globals, it.func_module, it.func_name, it.func_defaults, it.func_kwdefaults]
+        {
             Py_XDECREF(field);
         }
         for field in [it.func_doc, it.func_dict, it.func_closure, it.func_annotations, it.func_qualname] {
@@ -122,7 +127,9 @@ pub static mut PyFunction_Type: PyTypeObject = PyTypeObject {
     tp_repr: reprfunc!(func_repr),
     tp_call: Some(calls::function_call),
     tp_flags: type_flags!(HAVE_GC),
-    tp_doc: c"function(code, globals, name=None, argdefs=None, closure=None)\n--\n\nCode with the globals to run it in.".as_ptr(),
+    tp_doc:
+        c"function(code, globals, name=None, argdefs=None, closure=None)\n--\n\nCode with the globals to run it in."
+            .as_ptr(),
     tp_traverse: traverse_fields!(PyFunctionObject: func_code, func_closure, func_globals, func_module, func_defaults,
         func_kwdefaults, func_doc, func_name, func_dict, func_annotations, func_qualname),
     tp_weaklistoffset: field_offset!(PyFunctionObject, func_weakreflist),

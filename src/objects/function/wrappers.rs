@@ -15,7 +15,8 @@ unsafe fn wrapped(wrapper: *mut CallableWrapper, kind: &str) -> PyResult<*mut Py
 }
 
 unsafe fn cm_descr_get(wrapper: *mut CallableWrapper, instance: *mut PyObject, owner: *mut PyObject) -> PyResult {
-    PyMethod_New(wrapped(wrapper, "classmethod")?, if owner.is_null() { Py_TYPE(instance).cast() } else { owner }).owned()
+    PyMethod_New(wrapped(wrapper, "classmethod")?, if owner.is_null() { Py_TYPE(instance).cast() } else { owner })
+        .owned()
 }
 
 unsafe fn sm_descr_get(wrapper: *mut CallableWrapper, _instance: *mut PyObject, _owner: *mut PyObject) -> PyResult {
@@ -65,12 +66,18 @@ const fn wrapper_type(name: &'static CStr, doc: &'static CStr) -> PyTypeObject {
 pub static mut PyClassMethod_Type: PyTypeObject = PyTypeObject {
     tp_descr_get: descrgetfunc!(cm_descr_get),
     tp_init: initproc!(wrapper_init: "classmethod(function, /)"),
-    ..wrapper_type(c"classmethod", c"classmethod(function)\n\nMake a method that receives the class in place of an instance.")
+    ..wrapper_type(
+        c"classmethod",
+        c"classmethod(function)\n\nMake a method that receives the class in place of an instance.",
+    )
 };
 
 #[unsafe(no_mangle)]
 pub static mut PyStaticMethod_Type: PyTypeObject = PyTypeObject {
     tp_descr_get: descrgetfunc!(sm_descr_get),
     tp_init: initproc!(wrapper_init: "staticmethod(function, /)"),
-    ..wrapper_type(c"staticmethod", c"staticmethod(function)\n\nMake a method that receives neither an instance nor the class.")
+    ..wrapper_type(
+        c"staticmethod",
+        c"staticmethod(function)\n\nMake a method that receives neither an instance nor the class.",
+    )
 };

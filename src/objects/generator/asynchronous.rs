@@ -32,7 +32,11 @@ struct Awaitable {
 static mut FREE_VALUES: FreeList<WrappedValue, 80> = FreeList::new("async_generator_wrapped_value");
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyAsyncGen_New(frame: *mut PyFrameObject, name: *mut PyObject, qualname: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyAsyncGen_New(
+    frame: *mut PyFrameObject,
+    name: *mut PyObject,
+    qualname: *mut PyObject,
+) -> *mut PyObject {
     gen_new_with_qualname(&raw mut PyAsyncGen_Type, frame, name, qualname)
 }
 
@@ -201,7 +205,10 @@ unsafe fn athrow_arguments(args: &[*mut PyObject]) -> PyResult<Thrown> {
 
 #[unsafe(no_mangle)]
 pub static mut PyAsyncGen_Type: PyTypeObject = PyTypeObject {
-    tp_as_async: static_table!(PyAsyncMethods { am_aiter: Some(PyObject_SelfIter), am_anext: unaryfunc!(async_gen_anext) }),
+    tp_as_async: static_table!(PyAsyncMethods {
+        am_aiter: Some(PyObject_SelfIter),
+        am_anext: unaryfunc!(async_gen_anext)
+    }),
     tp_methods: methods![
         async_gen_asend: "asend(value, /)", "Return an awaitable that resumes the generator with a value.";
         async_gen_athrow: "athrow(*exception)", "Return an awaitable that resumes the generator with an exception.";

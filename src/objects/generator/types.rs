@@ -88,7 +88,12 @@ pub unsafe extern "C" fn _PyGen_Finalize(object: *mut PyObject) {
     let generator = object.cast::<PyGenObject>();
     let Some(frame) = suspended_frame(generator) else { return };
     // With no handler to run and nobody watching, GeneratorExit would only unwind the frame.
-    if PyGen_CheckExact(generator) && PyGen_NeedsFinalizing(generator) == 0 && !Attention::any() && Py_REFCNT(frame) == 1 && _PyGen_yf(generator).owned().is_err() {
+    if PyGen_CheckExact(generator)
+        && PyGen_NeedsFinalizing(generator) == 0
+        && !Attention::any()
+        && Py_REFCNT(frame) == 1
+        && _PyGen_yf(generator).owned().is_err()
+    {
         return close_without_raising(generator, frame);
     }
     let pending = FetchedError::take();

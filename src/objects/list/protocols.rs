@@ -142,7 +142,12 @@ pub unsafe fn list_pop_impl(list: *mut PyListObject, index: Py_ssize_t) -> PyRes
     list_resize(list, last).map(|()| item)
 }
 
-unsafe fn position(list: *mut PyListObject, value: *mut PyObject, start: isize, stop: isize) -> PyResult<Option<isize>> {
+unsafe fn position(
+    list: *mut PyListObject,
+    value: *mut PyObject,
+    start: isize,
+    stop: isize,
+) -> PyResult<Option<isize>> {
     for (index, item) in (start..stop).zip(live_items(list, start)) {
         if items_equal(item, value)? {
             return Ok(Some(index));
@@ -151,7 +156,12 @@ unsafe fn position(list: *mut PyListObject, value: *mut PyObject, start: isize, 
     Ok(None)
 }
 
-unsafe fn list_index_impl(list: *mut PyListObject, value: *mut PyObject, start: SliceIndex, stop: SliceIndex) -> PyResult<isize> {
+unsafe fn list_index_impl(
+    list: *mut PyListObject,
+    value: *mut PyObject,
+    start: SliceIndex,
+    stop: SliceIndex,
+) -> PyResult<isize> {
     let stop = if stop.0 < 0 { stop.0 + Py_SIZE(list) } else { stop.0 };
     position(list, value, clamp_index(start.0, Py_SIZE(list)), stop)?
         .ok_or_else(|| raise!(PyExc_ValueError, "{} is not in list", Repr(value)))

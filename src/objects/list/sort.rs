@@ -105,7 +105,8 @@ unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
         // Rust's sort aborts if it cannot get its scratch space, so see first that there is that much.
         std::hint::black_box(vec_with_capacity::<Ranked>(if entries.len() > 1 << 16 { entries.len() } else { 0 })?);
         if key_type == &raw mut PyUnicode_Type {
-            entries.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| unicode_compare(left.key, right.key)));
+            entries
+                .sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| unicode_compare(left.key, right.key)));
         } else {
             entries.sort_by_key(|entry| entry.rank);
         }
@@ -116,7 +117,10 @@ unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
         true => unsafe_object_compare,
         false => safe_object_compare,
     };
-    timsort(entries, |left, right| if left.rank == right.rank { less(left.key, right.key) } else { Ok(left.rank < right.rank) })
+    timsort(
+        entries,
+        |left, right| if left.rank == right.rank { less(left.key, right.key) } else { Ok(left.rank < right.rank) },
+    )
 }
 
 /// Sorts items that no Python code can reach.
@@ -145,14 +149,19 @@ unsafe fn sort_items(items: &mut [*mut PyObject], key_function: Option<*mut PyOb
     outcome
 }
 
-pub(super) unsafe fn list_sort_impl(list: *mut PyListObject, key: Option<*mut PyObject>, reverse: IntFlag) -> PyResult<()> {
+pub(super) unsafe fn list_sort_impl(
+    list: *mut PyListObject,
+    key: Option<*mut PyObject>,
+    reverse: IntFlag,
+) -> PyResult<()> {
     const BEING_SORTED: Py_ssize_t = -1;
     if Py_SIZE(list) == 0 {
         return Ok(());
     }
     // Meanwhile the list looks empty, and any change to it wipes out the mark.
     let saved = swap_contents(list, PyListObject { allocated: BEING_SORTED, ..PyListObject::ZEROED });
-    let mut outcome = sort_items(slice::from_raw_parts_mut(saved.ob_item, saved.ob_base.ob_size as usize), key, reverse.0);
+    let mut outcome =
+        sort_items(slice::from_raw_parts_mut(saved.ob_item, saved.ob_base.ob_size as usize), key, reverse.0);
     let intruders = swap_contents(list, saved);
     if intruders.allocated != BEING_SORTED && outcome.is_ok() {
         outcome = raise!(PyExc_ValueError, "list modified during sort");

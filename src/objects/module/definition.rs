@@ -36,12 +36,17 @@ unsafe fn check_api_version(name: CText, version: c_int) -> PyResult<()> {
     )
 }
 
-unsafe fn _add_methods_to_object(module: *mut PyObject, name: *mut PyObject, functions: *mut PyMethodDef) -> PyResult<()> {
+unsafe fn _add_methods_to_object(
+    module: *mut PyObject,
+    name: *mut PyObject,
+    functions: *mut PyMethodDef,
+) -> PyResult<()> {
     named_entries(functions).try_for_each(|function| {
         if (*function).ml_flags.intersects(MethodFlags::CLASS | MethodFlags::STATIC) {
             return raise!(PyExc_ValueError, "module functions cannot set METH_CLASS or METH_STATIC");
         }
-        PyObject_SetAttrString(module, (*function).ml_name, *PyCFunction_NewEx(function, module, name).owned()?).status()
+        PyObject_SetAttrString(module, (*function).ml_name, *PyCFunction_NewEx(function, module, name).owned()?)
+            .status()
     })
 }
 
@@ -113,19 +118,28 @@ unsafe fn check_slot_outcome(step: &str, name: CText, succeeded: bool) -> PyResu
 
 /// The first phase: the object, with its functions and docstring.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyModule_FromDefAndSpec2(def: *mut PyModuleDef, spec: *mut PyObject, api_version: c_int) -> *mut PyObject {
+pub unsafe extern "C" fn PyModule_FromDefAndSpec2(
+    def: *mut PyModuleDef,
+    spec: *mut PyObject,
+    api_version: c_int,
+) -> *mut PyObject {
     PyModuleDef_Init(def);
     c_result(|| {
         let name_object = getattr(spec, id!("name"))?;
         let name = CText(utf8_str(*name_object)?.as_ptr().cast());
         check_api_version(name, api_version)?;
         if (*def).m_size < 0 {
-            return raise!(PyExc_SystemError, "module {name}: m_size may not be negative for multi-phase initialization");
+            return raise!(
+                PyExc_SystemError,
+                "module {name}: m_size may not be negative for multi-phase initialization"
+            );
         }
         let mut create = None;
         for PyModuleDef_Slot { slot, value } in slots_of(def) {
             match slot {
-                Py_mod_create if create.is_some() => return raise!(PyExc_SystemError, "module {name} has multiple create slots"),
+                Py_mod_create if create.is_some() => {
+                    return raise!(PyExc_SystemError, "module {name} has multiple create slots");
+                }
                 Py_mod_create => create = std::mem::transmute::<*mut c_void, Option<CreateSlot>>(value),
                 Py_mod_exec => {}
                 _ => return raise!(PyExc_SystemError, "module {name} uses unknown slot ID {slot}"),
@@ -137,10 +151,17 @@ pub unsafe extern "C" fn PyModule_FromDefAndSpec2(def: *mut PyModuleDef, spec: *
         if PyModule_Check(*module) {
             (*module.cast::<PyModuleObject>()).md_state = null_mut();
             (*module.cast::<PyModuleObject>()).md_def = def;
-        } else if (*def).m_size > 0 || (*def).m_traverse.is_some() || (*def).m_clear.is_some() || (*def).m_free.is_some() {
+        } else if (*def).m_size > 0
+            || (*def).m_traverse.is_some()
+            || (*def).m_clear.is_some()
+            || (*def).m_free.is_some()
+        {
             return raise!(PyExc_SystemError, "module {name} is not a module object, but requests module state");
         } else if slots_of(def).any(|slot| slot.slot == Py_mod_exec) {
-            return raise!(PyExc_SystemError, "module {name} specifies execution slots, but did not create a ModuleType instance");
+            return raise!(
+                PyExc_SystemError,
+                "module {name} specifies execution slots, but did not create a ModuleType instance"
+            );
         }
         add_functions_and_doc(*module, *name_object, def)?;
         Ok(module)
@@ -159,7 +180,9 @@ pub unsafe extern "C" fn PyModule_ExecDef(module: *mut PyObject, def: *mut PyMod
         }
         slots_of(def).try_for_each(|PyModuleDef_Slot { slot, value }| match slot {
             Py_mod_create => Ok(()),
-            Py_mod_exec => check_slot_outcome("execution", name, std::mem::transmute::<*mut c_void, inquiry>(value)(module) == 0),
+            Py_mod_exec => {
+                check_slot_outcome("execution", name, std::mem::transmute::<*mut c_void, inquiry>(value)(module) == 0)
+            }
             _ => raise!(PyExc_SystemError, "module {name} initialized with unknown slot {slot}"),
         })
     })

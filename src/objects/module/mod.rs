@@ -11,7 +11,13 @@ unsafe fn module_init_dict(module: *mut PyModuleObject, name: *mut PyObject, doc
         (*module).md_dict = PyDict_New().check()?;
     }
     let (dict, none) = ((*module).md_dict, Py_None());
-    let entries = [(id!("__name__"), name), (id!("__doc__"), doc), (id!("__package__"), none), (id!("__loader__"), none), (id!("__spec__"), none)];
+    let entries = [
+        (id!("__name__"), name),
+        (id!("__doc__"), doc),
+        (id!("__package__"), none),
+        (id!("__loader__"), none),
+        (id!("__spec__"), none),
+    ];
     entries.into_iter().try_for_each(|(key, value)| PyDict_SetItem(dict, key, value).status())?;
     if PyUnicode_CheckExact(name) {
         Py_XSETREF(&raw mut (*module).md_name, Py_NewRef(name));
@@ -48,7 +54,11 @@ pub unsafe extern "C" fn PyModule_GetDict(module: *mut PyObject) -> *mut PyObjec
 }
 
 unsafe fn as_module(object: *mut PyObject) -> PyResult<*mut PyModuleObject> {
-    if PyModule_Check(object) { Ok(object.cast()) } else { raise!(PyExc_TypeError, "bad argument type for built-in operation") }
+    if PyModule_Check(object) {
+        Ok(object.cast())
+    } else {
+        raise!(PyExc_TypeError, "bad argument type for built-in operation")
+    }
 }
 
 /// What the module's dict holds under `name`.
@@ -62,12 +72,17 @@ unsafe fn text_global(module: *mut PyModuleObject, name: *mut PyObject) -> Optio
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyModule_GetNameObject(module: *mut PyObject) -> *mut PyObject {
-    c_result(|| text_global(as_module(module)?, id!("__name__")).ok_or_else(|| raise!(PyExc_SystemError, "nameless module")))
+    c_result(|| {
+        text_global(as_module(module)?, id!("__name__")).ok_or_else(|| raise!(PyExc_SystemError, "nameless module"))
+    })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyModule_GetFilenameObject(module: *mut PyObject) -> *mut PyObject {
-    c_result(|| text_global(as_module(module)?, id!("__file__")).ok_or_else(|| raise!(PyExc_SystemError, "module filename missing")))
+    c_result(|| {
+        text_global(as_module(module)?, id!("__file__"))
+            .ok_or_else(|| raise!(PyExc_SystemError, "module filename missing"))
+    })
 }
 
 /// Good for as long as the module's dict keeps the name.
@@ -109,7 +124,11 @@ pub unsafe extern "C" fn _PyModule_ClearDict(dict: *mut PyObject) {
     };
     for pass in [1, 2] {
         for (name, value) in dict_pairs(dict) {
-            if value == Py_None() || !PyUnicode_Check(name) || ascii_str(name) == Some("__builtins__") || pass == 1 && !is_private(name) {
+            if value == Py_None()
+                || !PyUnicode_Check(name)
+                || ascii_str(name) == Some("__builtins__")
+                || pass == 1 && !is_private(name)
+            {
                 continue;
             }
             let name = Owned::new_ref(name);
@@ -139,7 +158,12 @@ unsafe fn module_dealloc(module: *mut PyModuleObject) {
 }
 
 unsafe fn module_traverse(module: *mut PyModuleObject, visit: visitproc, arg: *mut c_void) -> c_int {
-    match (*module).md_def.as_ref().and_then(|def| def.m_traverse).map_or(0, |traverse| traverse(module.cast(), visit, arg)) {
+    match (*module)
+        .md_def
+        .as_ref()
+        .and_then(|def| def.m_traverse)
+        .map_or(0, |traverse| traverse(module.cast(), visit, arg))
+    {
         0 => Py_VISIT!(visit, arg, (*module).md_dict),
         outcome => return outcome,
     }
@@ -205,7 +229,11 @@ pub unsafe fn find_module_attribute(module: *mut PyObject, name: *mut PyObject) 
 unsafe fn module_dir(module: *mut PyObject) -> PyResult {
     let dict = getattr(module, id!("__dict__"))?;
     if !PyDict_Check(*dict) {
-        return raise!(PyExc_TypeError, "{:.200}.__dict__ is not a dictionary", Chars(*PyModule_GetNameObject(module).owned()?));
+        return raise!(
+            PyExc_TypeError,
+            "{:.200}.__dict__ is not a dictionary",
+            Chars(*PyModule_GetNameObject(module).owned()?)
+        );
     }
     match Owned::new_ref_or_none(PyDict_GetItem(*dict, id!("__dir__"))) {
         Some(function) => call(*function, &[]),

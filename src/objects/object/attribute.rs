@@ -149,9 +149,9 @@ pub unsafe extern "C" fn _PyObject_IsAbstract(object: *mut PyObject) -> c_int {
         return 0;
     }
     c_result(|| {
-check_native_stack(c" while looking for an abstract method")?;
-lookup_attr(object, id!("__isabstractmethod__"))?.map_or(Ok(false), |flag| is_true(*flag))
-})
+        check_native_stack(c" while looking for an abstract method")?;
+        lookup_attr(object, id!("__isabstractmethod__"))?.map_or(Ok(false), |flag| is_true(*flag))
+    })
 }
 
 #[unsafe(no_mangle)]

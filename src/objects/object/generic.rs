@@ -70,7 +70,12 @@ pub unsafe fn get_and_release(
 /// The three steps, given `descr`, what the type has under that name, which is stolen and may be NULL. Gives NULL
 /// without an exception if no step has the name.
 #[inline(always)]
-unsafe fn resolve(object: *mut PyObject, name: *mut PyObject, descr: *mut PyObject, dict: *mut PyObject) -> *mut PyObject {
+unsafe fn resolve(
+    object: *mut PyObject,
+    name: *mut PyObject,
+    descr: *mut PyObject,
+    dict: *mut PyObject,
+) -> *mut PyObject {
     let ty = Py_TYPE(object);
     let get = descriptor_getter(descr);
     if let Some(get) = get
@@ -94,7 +99,11 @@ unsafe fn resolve(object: *mut PyObject, name: *mut PyObject, descr: *mut PyObje
         }
         None if descr.is_null() => descr,
         None => {
-            note!("{} found on {} has no __get__, so it is the result", type_name(descr), defining_class_name(ty, name));
+            note!(
+                "{} found on {} has no __get__, so it is the result",
+                type_name(descr),
+                defining_class_name(ty, name)
+            );
             descr
         }
     }

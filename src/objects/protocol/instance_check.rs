@@ -43,14 +43,17 @@ pub unsafe fn reports_true_class(instance: *mut PyObject) -> bool {
         return false;
     }
     let descr = _PyType_Lookup(ty, id!("__class__")).cast::<PyGetSetDescrObject>();
-    !descr.is_null() && Py_TYPE(descr) == &raw mut PyGetSetDescr_Type && (*descr).d_getset == PyBaseObject_Type.tp_getset
+    !descr.is_null()
+        && Py_TYPE(descr) == &raw mut PyGetSetDescr_Type
+        && (*descr).d_getset == PyBaseObject_Type.tp_getset
 }
 
 #[inline]
 unsafe fn recursive_isinstance(instance: *mut PyObject, class: *mut PyObject) -> PyResult<bool> {
     if !PyType_Check(class) {
         check_class(class, "isinstance() arg 2 must be a type or tuple of types")?;
-        return lookup_attr(instance, id!("__class__"))?.map_or(Ok(false), |claimed| abstract_issubclass(claimed, class));
+        return lookup_attr(instance, id!("__class__"))?
+            .map_or(Ok(false), |claimed| abstract_issubclass(claimed, class));
     }
     if PyType_IsSubtype(Py_TYPE(instance), class.cast()) != 0 {
         return Ok(true);

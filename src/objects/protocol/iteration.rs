@@ -10,7 +10,11 @@ pub const PY_ITERSEARCH_CONTAINS: c_int = 3;
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyObject_GetIter(object: *mut PyObject) -> *mut PyObject {
     let Some(iter) = (*Py_TYPE(object)).tp_iter else {
-        return if PySequence_Check(object) != 0 { PySeqIter_New(object) } else { unsupported(object, "is not iterable") };
+        return if PySequence_Check(object) != 0 {
+            PySeqIter_New(object)
+        } else {
+            unsupported(object, "is not iterable")
+        };
     };
     c_result(|| {
         let iterator = iter(object).owned()?;
@@ -44,7 +48,11 @@ pub unsafe extern "C" fn _PyObject_NextNotImplemented(object: *mut PyObject) -> 
 
 /// How often, where first, or whether `wanted` occurs, as `operation` says.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _PySequence_IterSearch(iterable: *mut PyObject, wanted: *mut PyObject, operation: c_int) -> Py_ssize_t {
+pub unsafe extern "C" fn _PySequence_IterSearch(
+    iterable: *mut PyObject,
+    wanted: *mut PyObject,
+    operation: c_int,
+) -> Py_ssize_t {
     if iterable.is_null() || wanted.is_null() {
         return null_argument();
     }
@@ -62,7 +70,11 @@ pub unsafe extern "C" fn _PySequence_IterSearch(iterable: *mut PyObject, wanted:
                 }
             }
         }
-        if operation == PY_ITERSEARCH_INDEX { raise!(PyExc_ValueError, "sequence.index(x): x not in sequence") } else { Ok(count) }
+        if operation == PY_ITERSEARCH_INDEX {
+            raise!(PyExc_ValueError, "sequence.index(x): x not in sequence")
+        } else {
+            Ok(count)
+        }
     })
 }
 

@@ -30,7 +30,11 @@ pub unsafe extern "C" fn PyMapping_GetItemString(mapping: *mut PyObject, key: *c
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyMapping_SetItemString(mapping: *mut PyObject, key: *const c_char, value: *mut PyObject) -> c_int {
+pub unsafe extern "C" fn PyMapping_SetItemString(
+    mapping: *mut PyObject,
+    key: *const c_char,
+    value: *mut PyObject,
+) -> c_int {
     c_result(|| Ok(PyObject_SetItem(mapping, *key_from_c(key)?, value)))
 }
 

@@ -119,7 +119,10 @@ unsafe fn assign_item_without_mapping(object: *mut PyObject, key: *mut PyObject,
     if !slots.is_null() && (PyIndex_Check(key) || (*slots).sq_ass_item.is_some()) {
         return c_result(|| Ok(PySequence_SetItem(object, sequence_index(key)?, value)));
     }
-    unsupported(object, if value.is_null() { "does not support item deletion" } else { "does not support item assignment" })
+    unsupported(
+        object,
+        if value.is_null() { "does not support item deletion" } else { "does not support item assignment" },
+    )
 }
 
 #[unsafe(no_mangle)]

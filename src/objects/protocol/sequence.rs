@@ -13,7 +13,8 @@ pub unsafe extern "C" fn PySequence_Size(sequence: *mut PyObject) -> Py_ssize_t 
     if sequence.is_null() {
         return null_argument();
     }
-    type_slot!(Py_TYPE(sequence), tp_as_sequence.sq_length).map_or_else(|| has_no_length(sequence), |size| size(sequence))
+    type_slot!(Py_TYPE(sequence), tp_as_sequence.sq_length)
+        .map_or_else(|| has_no_length(sequence), |size| size(sequence))
 }
 
 #[unsafe(no_mangle)]
@@ -114,7 +115,11 @@ pub unsafe extern "C" fn PySequence_DelItem(sequence: *mut PyObject, index: Py_s
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PySequence_GetSlice(sequence: *mut PyObject, start: Py_ssize_t, stop: Py_ssize_t) -> *mut PyObject {
+pub unsafe extern "C" fn PySequence_GetSlice(
+    sequence: *mut PyObject,
+    start: Py_ssize_t,
+    stop: Py_ssize_t,
+) -> *mut PyObject {
     if sequence.is_null() {
         return null_argument();
     }
@@ -126,7 +131,12 @@ pub unsafe extern "C" fn PySequence_GetSlice(sequence: *mut PyObject, start: Py_
 
 /// A NULL `value` deletes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PySequence_SetSlice(sequence: *mut PyObject, start: Py_ssize_t, stop: Py_ssize_t, value: *mut PyObject) -> c_int {
+pub unsafe extern "C" fn PySequence_SetSlice(
+    sequence: *mut PyObject,
+    start: Py_ssize_t,
+    stop: Py_ssize_t,
+    value: *mut PyObject,
+) -> c_int {
     if sequence.is_null() {
         return null_argument();
     }

@@ -132,7 +132,9 @@ pub unsafe extern "C" fn PySet_Discard(set: *mut PyObject, key: *mut PyObject) -
 /// A frozenset may be filled until someone else has seen it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PySet_Add(set: *mut PyObject, key: *mut PyObject) -> c_int {
-    c_result(|| set_add_key(checked(set, |set| PySet_Check(set) || PyFrozenSet_Check(set) && Py_REFCNT(set) == 1)?, key))
+    c_result(|| {
+        set_add_key(checked(set, |set| PySet_Check(set) || PyFrozenSet_Check(set) && Py_REFCNT(set) == 1)?, key)
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -38,8 +38,14 @@ unsafe extern "C" fn tuplehash(tuple: *mut PyObject) -> Py_hash_t {
     let (mut hash, mut multiplier) = (0x34_5678_usize, _PyHASH_MULTIPLIER);
     for (remaining, &item) in (0..Py_SIZE(tuple) as usize).rev().zip(tuple_items(tuple)) {
         let item_hash = match (*Py_TYPE(item)).tp_hash {
-            _ if PyLong_CheckExact(item) && let Some(value) = medium_value(item) => valid_hash(value as Py_hash_t),
-            _ if PyUnicode_CheckExact(item) && (*item.cast::<PyASCIIObject>()).hash != -1 => (*item.cast::<PyASCIIObject>()).hash,
+            _ if PyLong_CheckExact(item)
+                && let Some(value) = medium_value(item) =>
+            {
+                valid_hash(value as Py_hash_t)
+            }
+            _ if PyUnicode_CheckExact(item) && (*item.cast::<PyASCIIObject>()).hash != -1 => {
+                (*item.cast::<PyASCIIObject>()).hash
+            }
             Some(slot) if slot == tuplehash as hashfunc => tuplehash(item),
             Some(slot) => slot(item),
             None => PyObject_Hash(item),

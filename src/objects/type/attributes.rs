@@ -14,7 +14,11 @@ pub unsafe extern "C" fn PyType_GetFlags(ty: *mut PyTypeObject) -> c_ulong {
     (*ty).tp_flags.bits()
 }
 
-pub(super) unsafe fn check_set_special_type_attr(ty: *mut PyTypeObject, value: *mut PyObject, name: &str) -> PyResult<()> {
+pub(super) unsafe fn check_set_special_type_attr(
+    ty: *mut PyTypeObject,
+    value: *mut PyObject,
+    name: &str,
+) -> PyResult<()> {
     match (is_heap_type(ty), value.is_null()) {
         (false, _) => raise!(PyExc_TypeError, "can't set {}.{name}", name_of(ty)),
         (true, true) => raise!(PyExc_TypeError, "can't delete {}.{name}", name_of(ty)),
@@ -31,7 +35,11 @@ unsafe fn check_set_name_attr(ty: *mut PyTypeObject, value: *mut PyObject, name:
 }
 
 unsafe fn type_get_name(ty: *mut PyTypeObject) -> PyResult {
-    if is_heap_type(ty) { (*as_heap_type(ty)).ht_name.into_py() } else { PyUnicode_FromString(_PyType_Name(ty)).owned() }
+    if is_heap_type(ty) {
+        (*as_heap_type(ty)).ht_name.into_py()
+    } else {
+        PyUnicode_FromString(_PyType_Name(ty)).owned()
+    }
 }
 
 unsafe fn type_set_name(ty: *mut PyTypeObject, name: *mut PyObject) -> PyResult<()> {

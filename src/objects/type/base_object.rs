@@ -12,7 +12,11 @@ unsafe fn excess_args(args: *mut PyObject, kwargs: *mut PyObject) -> bool {
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn object_new(ty: *mut PyTypeObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn object_new(
+    ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     probe!(object_new(ty, args, kwargs));
     if excess_args(args, kwargs) {
         if (*ty).tp_new != Some(object_new) {
@@ -33,7 +37,12 @@ unsafe fn refuse_abstract_class(ty: *mut PyTypeObject) -> PyResult {
     let methods = PySequence_List(*type_abstractmethods(ty)?).owned()?;
     PyList_Sort(*methods).check()?;
     let methods = PyUnicode_Join(id!(", "), *methods).owned()?;
-    raise!(PyExc_TypeError, "Can't instantiate abstract class {} with abstract methods {}", name_of(ty), Chars(*methods))
+    raise!(
+        PyExc_TypeError,
+        "Can't instantiate abstract class {} with abstract methods {}",
+        name_of(ty),
+        Chars(*methods)
+    )
 }
 
 #[inline(never)]
@@ -43,7 +52,10 @@ pub unsafe extern "C" fn object_init(object: *mut PyObject, args: *mut PyObject,
     let is_overridden = (*ty).tp_init != Some(object_init);
     if excess_args(args, kwargs) && (is_overridden || (*ty).tp_new == Some(object_new)) {
         let class = name_of(if is_overridden { &raw mut PyBaseObject_Type } else { ty });
-        return raise!(PyExc_TypeError, "{class:.200}.__init__() takes exactly one argument (the instance to initialize)");
+        return raise!(
+            PyExc_TypeError,
+            "{class:.200}.__init__() takes exactly one argument (the instance to initialize)"
+        );
     }
     0
 }

@@ -280,7 +280,11 @@ unsafe fn set_names(ty: *mut PyTypeObject) -> PyResult<()> {
         if call(*set_name, &[ty.cast(), *name]).is_err() {
             let (kind, class) = (type_name(*value), name_of(ty));
             return Err(raise_from_current(|| {
-                raise!(PyExc_RuntimeError, "Error calling __set_name__ on '{kind:.100}' instance {} in '{class:.100}'", Repr(*name))
+                raise!(
+                    PyExc_RuntimeError,
+                    "Error calling __set_name__ on '{kind:.100}' instance {} in '{class:.100}'",
+                    Repr(*name)
+                )
             }));
         }
     }

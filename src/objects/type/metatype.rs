@@ -72,7 +72,11 @@ pub unsafe fn find_class_attribute(ty: *mut PyTypeObject, name: *mut PyObject) -
     if !attribute.is_null() {
         Py_XDECREF(meta_attribute);
         let Some(get) = descriptor_getter(attribute) else { return attribute };
-        note!("{} found on {}, so call its __get__ with no instance", type_name(attribute), defining_class_name(ty, name));
+        note!(
+            "{} found on {}, so call its __get__ with no instance",
+            type_name(attribute),
+            defining_class_name(ty, name)
+        );
         return get_and_release(get, attribute, null_mut(), ty);
     }
     meta_get.map_or(meta_attribute, |get| get_and_release(get, meta_attribute, ty.cast(), Py_TYPE(ty)))

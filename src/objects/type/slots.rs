@@ -79,7 +79,9 @@ impl SpecialMethod {
     pub unsafe fn call(&self, args: &[*mut PyObject]) -> PyResult {
         match self.unbound {
             true if PyFunction_Check(*self.callable) => call(*self.callable, args),
-            true => _PyMethodDescr_FastCallKeywords(*self.callable, args.as_ptr(), args.len() as isize, null_mut()).owned(),
+            true => {
+                _PyMethodDescr_FastCallKeywords(*self.callable, args.as_ptr(), args.len() as isize, null_mut()).owned()
+            }
             false => call(*self.callable, &args[1..]),
         }
     }
@@ -233,7 +235,11 @@ unsafe fn method_is_overloaded(left: *mut PyObject, right: *mut PyObject, name: 
 
 /// With a modulus, `__rpow__` is never tried.
 #[inline(never)]
-pub unsafe extern "C" fn slot_nb_power(base: *mut PyObject, exponent: *mut PyObject, modulus: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn slot_nb_power(
+    base: *mut PyObject,
+    exponent: *mut PyObject,
+    modulus: *mut PyObject,
+) -> *mut PyObject {
     if modulus == Py_None() {
         slot_nb_power_binary(base, exponent)
     } else if type_slot!(Py_TYPE(base), tp_as_number.nb_power) == Some(slot_nb_power) {
@@ -244,7 +250,11 @@ pub unsafe extern "C" fn slot_nb_power(base: *mut PyObject, exponent: *mut PyObj
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn slot_nb_inplace_power(base: *mut PyObject, exponent: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn slot_nb_inplace_power(
+    base: *mut PyObject,
+    exponent: *mut PyObject,
+    _: *mut PyObject,
+) -> *mut PyObject {
     call_special(id!("__ipow__"), &[base, exponent])
 }
 
@@ -285,14 +295,12 @@ pub unsafe extern "C" fn slot_sq_ass_item(object: *mut PyObject, index: Py_ssize
 
 #[inline(never)]
 pub unsafe extern "C" fn slot_sq_contains(object: *mut PyObject, value: *mut PyObject) -> c_int {
-    c_result(|| {
-        match SpecialMethod::find(object, id!("__contains__"))? {
-            Some(method) if method.is_disabled() => {
-                raise!(PyExc_TypeError, "'{:.200}' object is not a container", type_name(object))
-            }
-            Some(method) => is_true(*method.call(&[object, value])?),
-            None => _PySequence_IterSearch(object, value, PY_ITERSEARCH_CONTAINS).truth(),
+    c_result(|| match SpecialMethod::find(object, id!("__contains__"))? {
+        Some(method) if method.is_disabled() => {
+            raise!(PyExc_TypeError, "'{:.200}' object is not a container", type_name(object))
         }
+        Some(method) => is_true(*method.call(&[object, value])?),
+        None => _PySequence_IterSearch(object, value, PY_ITERSEARCH_CONTAINS).truth(),
     })
 }
 
@@ -306,7 +314,8 @@ pub unsafe extern "C" fn slot_tp_repr(object: *mut PyObject) -> *mut PyObject {
 
 #[inline(never)]
 pub unsafe extern "C" fn slot_tp_hash(object: *mut PyObject) -> Py_hash_t {
-    let Some(method) = SpecialMethod::find_quietly(object, id!("__hash__")).filter(|method| !method.is_disabled()) else {
+    let Some(method) = SpecialMethod::find_quietly(object, id!("__hash__")).filter(|method| !method.is_disabled())
+    else {
         return PyObject_HashNotImplemented(object);
     };
     c_result(|| {
@@ -324,7 +333,11 @@ pub unsafe extern "C" fn slot_tp_hash(object: *mut PyObject) -> Py_hash_t {
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn slot_tp_call(object: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn slot_tp_call(
+    object: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     c_result(|| SpecialMethod::require(object, id!("__call__"))?.call_with_tuple(object, args, kwargs))
 }
 
@@ -338,7 +351,8 @@ pub unsafe extern "C" fn slot_tp_getattro(object: *mut PyObject, name: *mut PyOb
 /// Binds `hook` to the object, and calls it with the name.
 unsafe fn call_attribute(object: *mut PyObject, hook: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(call_attribute(object, hook, name));
-    let bound = descriptor_getter(hook).map_or_else(|| Py_NewRef(hook), |get| get(hook, object, Py_TYPE(object).cast()));
+    let bound =
+        descriptor_getter(hook).map_or_else(|| Py_NewRef(hook), |get| get(hook, object, Py_TYPE(object).cast()));
     if bound.is_null() {
         return null_mut();
     }
@@ -414,7 +428,11 @@ pub unsafe extern "C" fn slot_tp_iter(object: *mut PyObject) -> *mut PyObject {
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn slot_tp_descr_get(descr: *mut PyObject, object: *mut PyObject, owner: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn slot_tp_descr_get(
+    descr: *mut PyObject,
+    object: *mut PyObject,
+    owner: *mut PyObject,
+) -> *mut PyObject {
     probe!(slot_tp_descr_get(descr, object, owner));
     let Some(get) = Owned::new_ref_or_none(_PyType_Lookup(Py_TYPE(descr), id!("__get__"))) else {
         return Py_NewRef(descr);
@@ -436,7 +454,11 @@ pub unsafe extern "C" fn slot_tp_init(object: *mut PyObject, args: *mut PyObject
 }
 
 #[inline(never)]
-pub unsafe extern "C" fn slot_tp_new(ty: *mut PyTypeObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn slot_tp_new(
+    ty: *mut PyTypeObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     probe!(slot_tp_new(ty, args, kwargs));
     c_result(|| _PyObject_Call_Prepend(*getattr(ty.cast(), id!("__new__"))?, ty.cast(), args, kwargs).owned())
 }

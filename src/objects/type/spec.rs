@@ -90,8 +90,13 @@ unsafe fn type_from_spec(spec: PyType_Spec, bases: *mut PyObject) -> PyResult {
     share_instance_keys(ty);
 
     match _PyType_Name(ty).offset_from(spec.name) {
-        0 => warn(PyExc_DeprecationWarning, format_args!("builtin type {:.200} has no __module__ attribute", name_of(ty)))?,
-        past_dot => dict_put((*ty).tp_dict, "__module__", PyUnicode_FromStringAndSize(spec.name, past_dot - 1).owned())?,
+        0 => warn(
+            PyExc_DeprecationWarning,
+            format_args!("builtin type {:.200} has no __module__ attribute", name_of(ty)),
+        )?,
+        past_dot => {
+            dict_put((*ty).tp_dict, "__module__", PyUnicode_FromStringAndSize(spec.name, past_dot - 1).owned())?
+        }
     }
     PyType_Modified(ty);
     Ok(class)

@@ -6,7 +6,10 @@ use super::*;
 pub(super) unsafe fn live_subclasses(ty: *mut PyTypeObject) -> impl Iterator<Item = *mut PyTypeObject> {
     let registry = (*ty).tp_subclasses;
     let references = (!registry.is_null()).then(|| dict_pairs(registry)).into_iter().flatten();
-    references.map(|(_, reference)| PyWeakref_GET_OBJECT(reference)).filter(|&class| class != Py_None()).map(<*mut _>::cast)
+    references
+        .map(|(_, reference)| PyWeakref_GET_OBJECT(reference))
+        .filter(|&class| class != Py_None())
+        .map(<*mut _>::cast)
 }
 
 pub(super) unsafe fn type___subclasses___impl(ty: *mut PyTypeObject) -> Vec<Owned> {

@@ -30,7 +30,11 @@ pub unsafe fn lookup_after_class(
     name: *mut PyObject,
 ) -> *mut PyObject {
     let Some(mro) = Owned::new_ref_or_none((*start).tp_mro) else { return null_mut() };
-    let mut values = types_in(*mro).iter().skip_while(|&&class| class != after).skip(1).map(|&class| PyDict_GetItem((*class).tp_dict, name));
+    let mut values = types_in(*mro)
+        .iter()
+        .skip_while(|&&class| class != after)
+        .skip(1)
+        .map(|&class| PyDict_GetItem((*class).tp_dict, name));
     values.find(|value| !value.is_null()).map_or(null_mut(), |value| Py_NewRef(value))
 }
 
@@ -42,7 +46,12 @@ pub unsafe extern "C" fn super_getattro(object: *mut PyObject, name: *mut PyObje
         let attribute = lookup_after_class((*proxy).obj_type, (*proxy).r#type, name);
         if let Some(get) = descriptor_getter(attribute) {
             let (receiver, start) = ((*proxy).obj, (*proxy).obj_type);
-            return get_and_release(get, attribute, if receiver == start.cast() { null_mut() } else { receiver }, start);
+            return get_and_release(
+                get,
+                attribute,
+                if receiver == start.cast() { null_mut() } else { receiver },
+                start,
+            );
         }
         if !attribute.is_null() {
             return attribute;
@@ -87,7 +96,8 @@ pub unsafe fn implicit_super_arguments(frame: *mut PyFrameObject) -> PyResult<(*
         return fail("no arguments");
     }
     let (cells, cell_count) = (locals.add((*code).co_nlocals as usize), Py_SIZE((*code).co_cellvars));
-    let contents = |cell: *mut PyObject| (!cell.is_null() && PyCell_Check(cell)).then(|| (*cell.cast::<PyCellObject>()).ob_ref);
+    let contents =
+        |cell: *mut PyObject| (!cell.is_null() && PyCell_Check(cell)).then(|| (*cell.cast::<PyCellObject>()).ob_ref);
 
     // An argument that an inner function uses has moved into a cell.
     let mut receiver = *locals;
@@ -99,7 +109,8 @@ pub unsafe fn implicit_super_arguments(frame: *mut PyFrameObject) -> PyResult<(*
     if receiver.is_null() {
         return fail("arg[0] deleted");
     }
-    let Some(index) = tuple_items((*code).co_freevars).iter().position(|&name| ascii_str(name) == Some("__class__")) else {
+    let Some(index) = tuple_items((*code).co_freevars).iter().position(|&name| ascii_str(name) == Some("__class__"))
+    else {
         return fail("__class__ cell not found");
     };
     match contents(*cells.offset(cell_count).add(index)) {
@@ -115,7 +126,8 @@ unsafe fn super_init(proxy: *mut SuperObject, class: Option<TypeArg>, object: *m
         Some(class) => (class.cast(), object),
         None => implicit_super_arguments((*PyThreadState_GET()).frame)?,
     };
-    let (class, object) = (Owned::new_ref(class), Owned::new_ref_or_none(object).filter(|object| **object != Py_None()));
+    let (class, object) =
+        (Owned::new_ref(class), Owned::new_ref_or_none(object).filter(|object| **object != Py_None()));
     let start = object.as_ref().map(|object| supercheck(class.cast(), **object)).transpose()?;
     Py_XSETREF(&raw mut (*proxy).r#type, class.into_raw().cast());
     Py_XSETREF(&raw mut (*proxy).obj, object.into_raw());

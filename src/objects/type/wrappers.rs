@@ -11,7 +11,9 @@ use super::*;
 unsafe fn check_num_args<const N: usize>(args: *mut PyObject) -> PyResult<[*mut PyObject; N]> {
     // CPython unpacks two arguments with a function whose message has room for a name.
     let name = if N == 2 { " " } else { "" };
-    tuple_items(args).try_into().or_else(|_| raise!(PyExc_TypeError, "{name}expected {N} arguments, got {}", Py_SIZE(args)))
+    tuple_items(args)
+        .try_into()
+        .or_else(|_| raise!(PyExc_TypeError, "{name}expected {N} arguments, got {}", Py_SIZE(args)))
 }
 
 /// One argument, and a second that defaults to `None`.
@@ -128,7 +130,11 @@ unsafe fn call_descr_get(
 
 /// `ty.__new__(subtype, ...)`.
 #[inline(never)]
-pub(super) unsafe extern "C" fn tp_new_wrapper(ty: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> *mut PyObject {
+pub(super) unsafe extern "C" fn tp_new_wrapper(
+    ty: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
     let (ty, name) = (ty.cast::<PyTypeObject>(), name_of(ty.cast()));
     let Some((&first, rest)) = tuple_items(args).split_first() else {
         return raise!(PyExc_TypeError, "{name}.__new__(): not enough arguments");

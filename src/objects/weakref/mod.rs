@@ -29,7 +29,8 @@ pub unsafe extern "C" fn _PyWeakref_GetWeakrefCount(head: *mut PyWeakReference) 
 unsafe fn get_basic_refs(referent: *mut PyObject) -> [*mut PyWeakReference; 2] {
     let head = *PyObject_GET_WEAKREFS_LISTPTR(referent);
     let is_plain = |reference: *mut PyWeakReference| !reference.is_null() && (*reference).wr_callback.is_null();
-    let (reference, next) = if is_plain(head) && PyWeakref_CheckRefExact(head) { (head, (*head).wr_next) } else { (null_mut(), head) };
+    let (reference, next) =
+        if is_plain(head) && PyWeakref_CheckRefExact(head) { (head, (*head).wr_next) } else { (null_mut(), head) };
     [reference, if is_plain(next) && PyWeakref_CheckProxy(next) { next } else { null_mut() }]
 }
 
@@ -124,14 +125,22 @@ pub unsafe extern "C" fn PyWeakref_NewRef(referent: *mut PyObject, callback: *mu
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyWeakref_NewProxy(referent: *mut PyObject, callback: *mut PyObject) -> *mut PyObject {
-    let ty = if PyCallable_Check(referent) != 0 { &raw mut _PyWeakref_CallableProxyType } else { &raw mut _PyWeakref_ProxyType };
+    let ty = if PyCallable_Check(referent) != 0 {
+        &raw mut _PyWeakref_CallableProxyType
+    } else {
+        &raw mut _PyWeakref_ProxyType
+    };
     new_weakref(ty, referent, callback).into_c()
 }
 
 /// Borrowed; `None` if the referent is dead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyWeakref_GetObject(reference: *mut PyObject) -> *mut PyObject {
-    if reference.is_null() || !PyWeakref_Check(reference) { bad_internal_call() } else { PyWeakref_GET_OBJECT(reference) }
+    if reference.is_null() || !PyWeakref_Check(reference) {
+        bad_internal_call()
+    } else {
+        PyWeakref_GET_OBJECT(reference)
+    }
 }
 
 /// For a deallocator: makes every reference to the object dead, and only then calls their callbacks.

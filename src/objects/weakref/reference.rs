@@ -2,7 +2,11 @@
 
 use super::*;
 
-unsafe fn weakref_call(reference: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> PyResult<Option<Owned>> {
+unsafe fn weakref_call(
+    reference: *mut PyObject,
+    args: *mut PyObject,
+    kwargs: *mut PyObject,
+) -> PyResult<Option<Owned>> {
     let given = Py_SIZE(args) + if kwargs.is_null() { 0 } else { PyDict_GET_SIZE(kwargs) };
     if given > 0 {
         return raise!(PyExc_TypeError, "__call__() takes at most 0 arguments ({given} given)");
@@ -13,7 +17,9 @@ unsafe fn weakref_call(reference: *mut PyObject, args: *mut PyObject, kwargs: *m
 /// The hash is kept, so that a dead reference can still be removed from a dict.
 unsafe fn weakref_hash(reference: *mut PyWeakReference) -> Py_hash_t {
     if (*reference).hash == -1 {
-        let Some(referent) = live_referent(reference) else { return raise!(PyExc_TypeError, "weak object has gone away") };
+        let Some(referent) = live_referent(reference) else {
+            return raise!(PyExc_TypeError, "weak object has gone away");
+        };
         (*reference).hash = PyObject_Hash(*referent);
     }
     (*reference).hash

@@ -29,12 +29,18 @@ impl Fault {
         type Bound = unsafe extern "C" fn(Object, *mut Py_ssize_t) -> c_int;
         for &direction in accepted {
             let (class, get_start, get_end, get_object): (_, Bound, Bound, unaryfunc) = match direction {
-                Direction::Encode => {
-                    (PyExc_UnicodeEncodeError, PyUnicodeEncodeError_GetStart, PyUnicodeEncodeError_GetEnd, PyUnicodeEncodeError_GetObject)
-                }
-                Direction::Decode => {
-                    (PyExc_UnicodeDecodeError, PyUnicodeDecodeError_GetStart, PyUnicodeDecodeError_GetEnd, PyUnicodeDecodeError_GetObject)
-                }
+                Direction::Encode => (
+                    PyExc_UnicodeEncodeError,
+                    PyUnicodeEncodeError_GetStart,
+                    PyUnicodeEncodeError_GetEnd,
+                    PyUnicodeEncodeError_GetObject,
+                ),
+                Direction::Decode => (
+                    PyExc_UnicodeDecodeError,
+                    PyUnicodeDecodeError_GetStart,
+                    PyUnicodeDecodeError_GetEnd,
+                    PyUnicodeDecodeError_GetObject,
+                ),
                 Direction::Translate => (
                     PyExc_UnicodeTranslateError,
                     PyUnicodeTranslateError_GetStart,
@@ -46,7 +52,13 @@ impl Fault {
                 let (mut start, mut end) = (0, 0);
                 get_start(exception, &mut start).check()?;
                 get_end(exception, &mut end).check()?;
-                return Ok(Fault { exception, direction, input: get_object(exception).owned()?, start: start.max(0), end });
+                return Ok(Fault {
+                    exception,
+                    direction,
+                    input: get_object(exception).owned()?,
+                    start: start.max(0),
+                    end,
+                });
             }
         }
         raise!(PyExc_TypeError, "don't know how to handle {:.200} in error callback", type_name(exception))
@@ -54,7 +66,11 @@ impl Fault {
 
     /// The bytes or characters at fault.
     unsafe fn codes(&self) -> impl Iterator<Item = u32> {
-        let input = if self.direction == Direction::Decode { Units::Ucs1(bytes_slice(*self.input)) } else { units(*self.input) };
+        let input = if self.direction == Direction::Decode {
+            Units::Ucs1(bytes_slice(*self.input))
+        } else {
+            units(*self.input)
+        };
         (self.start..self.end).map(move |index| input.at(index as usize))
     }
 
@@ -101,7 +117,8 @@ unsafe fn replace_errors(_: Object, exception: Object) -> Answer {
 }
 
 unsafe fn xmlcharrefreplace_errors(_: Object, exception: Object) -> Answer {
-    Fault::read(exception, &[Direction::Encode])?.text_for_each(|out, ch| out.extend(&EscapeSequence::xml_reference(ch)))
+    Fault::read(exception, &[Direction::Encode])?
+        .text_for_each(|out, ch| out.extend(&EscapeSequence::xml_reference(ch)))
 }
 
 unsafe fn backslashreplace_errors(_: Object, exception: Object) -> Answer {
@@ -152,7 +169,8 @@ impl SurrogateForm {
     }
 
     fn decode(self, bytes: &[u8]) -> Option<u32> {
-        let number: u32 = self.shifts().zip(bytes.get(..self.size)?).map(|(shift, &byte)| u32::from(byte) << shift).sum();
+        let number: u32 =
+            self.shifts().zip(bytes.get(..self.size)?).map(|(shift, &byte)| u32::from(byte) << shift).sum();
         let ch = if self.size == 3 { 0xd000 | number >> 2 & 0xfc0 | number & 0x3f } else { number };
         (is_surrogate_code(ch) && self.spread(ch) == number).then_some(ch)
     }
@@ -177,11 +195,17 @@ unsafe fn surrogatepass_errors(_: Object, exception: Object) -> Answer {
 unsafe fn surrogateescape_errors(_: Object, exception: Object) -> Answer {
     let fault = Fault::read(exception, &[Direction::Encode, Direction::Decode])?;
     if fault.direction == Direction::Encode {
-        return fault.bytes_for_each(|out, ch| if matches!(ch, 0xdc80..=0xdcff) { out.push(ch as u8) } else { fault.give_up() });
+        return fault.bytes_for_each(
+            |out, ch| if matches!(ch, 0xdc80..=0xdcff) { out.push(ch as u8) } else { fault.give_up() },
+        );
     }
     // An ASCII byte is never smuggled.
     let escaped: Vec<u32> = fault.codes().take(4).take_while(|&byte| byte >= 0x80).map(|byte| 0xdc00 + byte).collect();
-    if escaped.is_empty() { fault.give_up() } else { Ok((str_from_units(&escaped)?, fault.start + escaped.len() as Py_ssize_t)) }
+    if escaped.is_empty() {
+        fault.give_up()
+    } else {
+        Ok((str_from_units(&escaped)?, fault.start + escaped.len() as Py_ssize_t))
+    }
 }
 
 macro_rules! standard_handlers {

@@ -88,9 +88,14 @@ pub unsafe extern "C" fn PyCodec_KnownEncoding(encoding: Name) -> c_int {
 pub unsafe extern "C" fn _PyCodec_LookupTextEncoding(encoding: Name, alternative: Name) -> Object {
     c_result(|| {
         let codec = _PyCodec_Lookup(encoding).owned()?;
-        if let Some(is_text) = lookup_attr(*codec, id!("_is_text_encoding"))? && !is_true(*is_text)? {
+        if let Some(is_text) = lookup_attr(*codec, id!("_is_text_encoding"))?
+            && !is_true(*is_text)?
+        {
             let (encoding, alternative) = (CText(encoding), CText(alternative));
-            return raise!(PyExc_LookupError, "'{encoding:.400}' is not a text encoding; use {alternative} to handle arbitrary codecs");
+            return raise!(
+                PyExc_LookupError,
+                "'{encoding:.400}' is not a text encoding; use {alternative} to handle arbitrary codecs"
+            );
         }
         Ok(codec)
     })
@@ -160,7 +165,10 @@ unsafe fn wrap_codec_error(operation: &str, encoding: Name) {
     if let Some(traceback) = error.traceback {
         PyException_SetTraceback(*cause, *traceback);
     }
-    set_error(*class, format_args!("{operation} with '{}' codec failed ({}: {})", CText(encoding), type_name(*cause), Str(*cause)));
+    set_error(
+        *class,
+        format_args!("{operation} with '{}' codec failed ({}: {})", CText(encoding), type_name(*cause), Str(*cause)),
+    );
     let wrapper = FetchedError::take().normalized();
     PyException_SetCause(wrapper.value.as_raw(), cause.into_raw());
     wrapper.restore();

@@ -4,9 +4,12 @@ use crate::python::*;
 
 static mut CODEC_INFO: PyTypeObject = PyTypeObject::ZEROED;
 
-static mut SEARCH: PyMethodDef = method!(search: "search_function(encoding, /)", "Return the built-in codec of this name, or None.");
-static mut ENCODE: PyMethodDef = method!(encode: "encode(input, errors=None)", "Return the bytes, and the length of input.");
-static mut DECODE: PyMethodDef = method!(decode: "decode(input, errors=None)", "Return the text, and the length of input.");
+static mut SEARCH: PyMethodDef =
+    method!(search: "search_function(encoding, /)", "Return the built-in codec of this name, or None.");
+static mut ENCODE: PyMethodDef =
+    method!(encode: "encode(input, errors=None)", "Return the bytes, and the length of input.");
+static mut DECODE: PyMethodDef =
+    method!(decode: "decode(input, errors=None)", "Return the text, and the length of input.");
 
 pub(super) unsafe fn search_function() -> PyResult {
     PyCFunction_NewEx(&raw mut SEARCH, null_mut(), null_mut()).owned()
@@ -18,7 +21,13 @@ unsafe fn search(_: *mut PyObject, encoding: &str) -> PyResult<Option<Owned>> {
         "encode" "The encoder.", "decode" "The decoder.", "streamreader" "None.", "streamwriter" "None.", "name" "The usual name.")?;
     // Each function's `self` is its codec's index.
     let bound = |function| PyCFunction_NewEx(function, *index.into_py()?, null_mut()).owned();
-    let fields = [bound(&raw mut ENCODE), bound(&raw mut DECODE), ().into_py(), ().into_py(), new_str(NATIVE_CODECS[index].name)];
+    let fields = [
+        bound(&raw mut ENCODE),
+        bound(&raw mut DECODE),
+        ().into_py(),
+        ().into_py(),
+        new_str(NATIVE_CODECS[index].name),
+    ];
     record_from(&raw mut CODEC_INFO, fields).map(Some)
 }
 

@@ -9,7 +9,9 @@ unsafe fn name_of(_: *mut PyObject, opcode: c_int) -> Option<&'static str> {
 unsafe fn stack_effect(_: *mut PyObject, opcode: c_int, argument: Option<c_int>) -> PyResult<c_int> {
     match (opcode >= opcode::HAVE_ARGUMENT.into(), argument) {
         (true, None) => raise!(PyExc_ValueError, "stack_effect: opcode requires oparg but oparg was not specified"),
-        (false, Some(_)) => raise!(PyExc_ValueError, "stack_effect: opcode does not permit oparg but oparg was specified"),
+        (false, Some(_)) => {
+            raise!(PyExc_ValueError, "stack_effect: opcode does not permit oparg but oparg was specified")
+        }
         _ => match PyCompile_OpcodeStackEffect(opcode, argument.unwrap_or(0)) {
             PY_INVALID_STACK_EFFECT => raise!(PyExc_ValueError, "invalid opcode or oparg"),
             effect => Ok(effect),

@@ -87,7 +87,10 @@ pub unsafe extern "C" fn PyContext_Exit(object: *mut PyObject) -> c_int {
             return raise!(PyExc_RuntimeError, "cannot exit context: {} has not been entered", Repr(object));
         }
         if (*thread).context != object {
-            return raise!(PyExc_RuntimeError, "cannot exit context: thread state references a different context object");
+            return raise!(
+                PyExc_RuntimeError,
+                "cannot exit context: thread state references a different context object"
+            );
         }
         (*context).entered = false;
         (*thread).context_ver += 1;

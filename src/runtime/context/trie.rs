@@ -114,7 +114,9 @@ impl Probe {
                 return Ok((new_node(bitmap_of(node) | self.bit(), &[before, &[entry], after])?, true));
             }
             Occupant::SameKey(entry) => (entry.key, Owned::new_ref(value), false),
-            Occupant::Child(child) => self.deeper().assoc(child, value).map(|(child, is_new)| (null_mut(), child, is_new))?,
+            Occupant::Child(child) => {
+                self.deeper().assoc(child, value).map(|(child, is_new)| (null_mut(), child, is_new))?
+            }
             Occupant::OtherKey(other) => {
                 let displaced = Probe { shift: self.shift, ..Probe::new(other.key)? }.deeper();
                 (null_mut(), self.deeper().assoc(*new_node(displaced.bit(), &[&[other]])?, value)?.0, true)

@@ -66,7 +66,11 @@ unsafe fn current_value(variable: *mut ContextVar) -> PyResult<Option<Owned>> {
 unsafe fn assign(context: *mut Context, variable: *mut ContextVar, value: *mut PyObject) -> PyResult<()> {
     loop {
         let old = vars_of(context)?;
-        let new = if value.is_null() { hamt_without(old.cast(), variable.cast()) } else { hamt_assoc(old.cast(), variable.cast(), value) }?;
+        let new = if value.is_null() {
+            hamt_without(old.cast(), variable.cast())
+        } else {
+            hamt_assoc(old.cast(), variable.cast(), value)
+        }?;
         // Allocating may have run a finalizer that set another variable.
         if *vars_of(context)? != *old {
             continue;
@@ -86,7 +90,9 @@ unsafe fn lookup_error<T>(variable: *mut ContextVar) -> PyResult<T> {
 }
 
 unsafe fn value_or_default(variable: *mut ContextVar, default: *mut PyObject) -> PyResult<Option<Owned>> {
-    Ok(current_value(variable)?.or_else(|| Owned::new_ref_or_none(default)).or_else(|| Owned::new_ref_or_none((*variable).default)))
+    Ok(current_value(variable)?
+        .or_else(|| Owned::new_ref_or_none(default))
+        .or_else(|| Owned::new_ref_or_none((*variable).default)))
 }
 
 unsafe fn contextvar_get(variable: *mut ContextVar, default: Given<*mut PyObject>) -> PyResult {
@@ -131,9 +137,16 @@ pub unsafe extern "C" fn PyContextVar_New(name: *const c_char, default: *mut PyO
 
 /// `*value` is NULL if there is neither a value nor a default.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyContextVar_Get(variable: *mut PyObject, default: *mut PyObject, value: *mut *mut PyObject) -> c_int {
+pub unsafe extern "C" fn PyContextVar_Get(
+    variable: *mut PyObject,
+    default: *mut PyObject,
+    value: *mut *mut PyObject,
+) -> c_int {
     *value = null_mut();
-    c_result(|| value_or_default(expect_exact(variable, &raw mut PyContextVar_Type)?, default).map(|found| *value = found.into_raw()))
+    c_result(|| {
+        value_or_default(expect_exact(variable, &raw mut PyContextVar_Type)?, default)
+            .map(|found| *value = found.into_raw())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -143,7 +156,12 @@ pub unsafe extern "C" fn PyContextVar_Set(variable: *mut PyObject, value: *mut P
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyContextVar_Reset(variable: *mut PyObject, token: *mut PyObject) -> c_int {
-    c_result(|| contextvar_reset(expect_exact(variable, &raw mut PyContextVar_Type)?, expect_exact(token, &raw mut PyContextToken_Type)?))
+    c_result(|| {
+        contextvar_reset(
+            expect_exact(variable, &raw mut PyContextVar_Type)?,
+            expect_exact(token, &raw mut PyContextToken_Type)?,
+        )
+    })
 }
 
 unsafe fn contextvar_tp_hash(variable: *mut ContextVar) -> Py_hash_t {

@@ -21,7 +21,11 @@ pub unsafe extern "C" fn PyErr_Restore(class: *mut PyObject, value: *mut PyObjec
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_Fetch(class: *mut *mut PyObject, value: *mut *mut PyObject, traceback: *mut *mut PyObject) {
+pub unsafe extern "C" fn PyErr_Fetch(
+    class: *mut *mut PyObject,
+    value: *mut *mut PyObject,
+    traceback: *mut *mut PyObject,
+) {
     let error = FetchedError::take();
     (*class, *value, *traceback) = (error.class.into_raw(), error.value.into_raw(), error.traceback.into_raw());
 }
@@ -54,9 +58,14 @@ pub fn is_null_or_none(object: *mut PyObject) -> bool {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_GetExcInfo(class: *mut *mut PyObject, value: *mut *mut PyObject, traceback: *mut *mut PyObject) {
+pub unsafe extern "C" fn PyErr_GetExcInfo(
+    class: *mut *mut PyObject,
+    value: *mut *mut PyObject,
+    traceback: *mut *mut PyObject,
+) {
     let item = *_PyErr_GetTopmostException(PyThreadState_GET());
-    (*class, *value, *traceback) = (Py_XNewRef(item.exc_type), Py_XNewRef(item.exc_value), Py_XNewRef(item.exc_traceback));
+    (*class, *value, *traceback) =
+        (Py_XNewRef(item.exc_type), Py_XNewRef(item.exc_value), Py_XNewRef(item.exc_traceback));
 }
 
 /// Steals all three.

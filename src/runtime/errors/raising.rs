@@ -21,7 +21,11 @@ pub unsafe extern "C" fn _PyErr_SetKeyError(key: *mut PyObject) {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_FormatV(class: *mut PyObject, format: *const c_char, arguments: *mut VaList) -> *mut PyObject {
+pub unsafe extern "C" fn PyErr_FormatV(
+    class: *mut PyObject,
+    format: *const c_char,
+    arguments: *mut VaList,
+) -> *mut PyObject {
     // Formatting may run Python code, which must not start with an exception set.
     PyErr_Clear();
     PyErr_SetObject(class, Owned::steal_or_none(PyUnicode_FromFormatV(format, arguments)).as_raw());
@@ -92,7 +96,10 @@ unsafe fn raise_instance(instance: Owned) -> PyResult {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_SetFromErrnoWithFilenameObject(class: *mut PyObject, filename: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyErr_SetFromErrnoWithFilenameObject(
+    class: *mut PyObject,
+    filename: *mut PyObject,
+) -> *mut PyObject {
     PyErr_SetFromErrnoWithFilenameObjects(class, filename, null_mut())
 }
 
@@ -102,7 +109,10 @@ pub(super) unsafe fn optional_path(path: *const c_char) -> Option<Owned> {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_SetFromErrnoWithFilename(class: *mut PyObject, filename: *const c_char) -> *mut PyObject {
+pub unsafe extern "C" fn PyErr_SetFromErrnoWithFilename(
+    class: *mut PyObject,
+    filename: *const c_char,
+) -> *mut PyObject {
     let code = *libc::__errno_location();
     let filename = optional_path(filename);
     *libc::__errno_location() = code;
@@ -136,12 +146,20 @@ pub unsafe extern "C" fn PyErr_SetImportErrorSubclass(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_SetImportError(message: *mut PyObject, name: *mut PyObject, path: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyErr_SetImportError(
+    message: *mut PyObject,
+    name: *mut PyObject,
+    path: *mut PyObject,
+) -> *mut PyObject {
     PyErr_SetImportErrorSubclass(PyExc_ImportError, message, name, path)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn PyErr_NewException(name: *const c_char, base: *mut PyObject, dict: *mut PyObject) -> *mut PyObject {
+pub unsafe extern "C" fn PyErr_NewException(
+    name: *const c_char,
+    base: *mut PyObject,
+    dict: *mut PyObject,
+) -> *mut PyObject {
     PyErr_NewExceptionWithDoc(name, null(), base, dict)
 }
 

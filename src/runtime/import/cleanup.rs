@@ -31,7 +31,8 @@ unsafe fn release_lingering_objects(interp: *mut PyInterpreterState) {
         trace_import(format_args!("# clear sys.{name}"));
         ignore(dict_put((*interp).sysdict, name, ()));
     }
-    for (name, original) in [("stdin", id!("__stdin__")), ("stdout", id!("__stdout__")), ("stderr", id!("__stderr__"))] {
+    for (name, original) in [("stdin", id!("__stdin__")), ("stdout", id!("__stdout__")), ("stderr", id!("__stderr__"))]
+    {
         trace_import(format_args!("# restore sys.{name}"));
         ignore(dict_put((*interp).sysdict, name, sys_attr(original)));
     }

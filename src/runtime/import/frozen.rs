@@ -63,7 +63,8 @@ pub(super) unsafe fn install_frozen_bootstrap() -> PyResult<()> {
     let Some(library) = &runtime_paths().library else { return Ok(()) };
     for (entry, (name, file, shown)) in FROZEN_MODULES.iter_mut().zip(BOOTSTRAP) {
         if entry.code.is_null() {
-            *entry = frozen(name, marshalled_bootstrap(&library.folder().join("importlib").join(file), shown)?.leak(), 1);
+            *entry =
+                frozen(name, marshalled_bootstrap(&library.folder().join("importlib").join(file), shown)?.leak(), 1);
         }
     }
     Ok(())
@@ -95,7 +96,8 @@ pub(crate) unsafe fn get_frozen_object(name: *mut PyObject) -> PyResult {
 
 pub(crate) unsafe fn import_frozen(name: *mut PyObject) -> PyResult<Option<Owned>> {
     let Some(entry) = find_frozen(name) else { return Ok(None) };
-    let mark_package = |globals| if entry.size < 0 { dict_put(globals, "__path__", PyList_New(0).owned()) } else { Ok(()) };
+    let mark_package =
+        |globals| if entry.size < 0 { dict_put(globals, "__path__", PyList_New(0).owned()) } else { Ok(()) };
     exec_code_in_module(name, *get_frozen_object(name)?, mark_package).map(Some)
 }
 

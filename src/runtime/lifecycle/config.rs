@@ -147,7 +147,8 @@ unsafe fn read_limits() -> StartupResult {
         Ok(from_option.transpose()?.or(from_variable))
     };
     CONFIG.core.tracemalloc =
-        read("PYTHONTRACEMALLOC", "tracemalloc=NFRAME", "1", |&frames| frames >= 1, "invalid number of frames")?.unwrap_or(0);
+        read("PYTHONTRACEMALLOC", "tracemalloc=NFRAME", "1", |&frames| frames >= 1, "invalid number of frames")?
+            .unwrap_or(0);
     let complaint = "invalid limit; must be >= 640 or 0 for unlimited.";
     if let Some(limit) = read("PYTHONINTMAXSTRDIGITS", "int_max_str_digits", "", is_valid_digit_limit, complaint)? {
         (CONFIG.int_max_str_digits, INT_MAX_STR_DIGITS) = (limit, limit);
@@ -204,7 +205,8 @@ unsafe fn optional_c_text<'a>(text: *const c_char) -> Option<&'a CStr> {
 
 /// A dict of a configuration struct's fields, read through its recorded layout.
 unsafe fn fields_as_dict<T: CStruct>(config: *const T) -> PyResult {
-    let wide = |text: *const Py_UNICODE| if text.is_null() { ().into_py() } else { PyUnicode_FromWideChar(text, -1).owned() };
+    let wide =
+        |text: *const Py_UNICODE| if text.is_null() { ().into_py() } else { PyUnicode_FromWideChar(text, -1).owned() };
     let dict = PyDict_New().owned()?;
     let mut fields = T::LAYOUT.fields.iter().peekable();
     while let Some(mut field) = fields.next() {

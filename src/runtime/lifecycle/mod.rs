@@ -200,7 +200,8 @@ unsafe fn add_main_module(interp: *mut PyInterpreterState) -> PyResult<()> {
 
 unsafe fn apply_warning_flags() {
     let Some(options) = sys_attr(id!("warnoptions")).filter(|options| Py_SIZE(**options) > 0) else { return };
-    let applied = if has_standard_library() { import_module(c"warnings").map(drop) } else { apply_warning_options(*options) };
+    let applied =
+        if has_standard_library() { import_module(c"warnings").map(drop) } else { apply_warning_options(*options) };
     if applied.is_err() {
         write_c_stderr(format_args!("'import warnings' failed; traceback:\n"));
         PyErr_Print();

@@ -140,7 +140,9 @@ pub unsafe extern "C" fn _PyState_ClearModules() {
     }
     for index in (0..).take_while(|&index| index < Py_SIZE(modules)) {
         let module = PyList_GET_ITEM(modules, index);
-        if PyModule_Check(module) && let Ok(def) = PyModule_GetDef(module).check() {
+        if PyModule_Check(module)
+            && let Ok(def) = PyModule_GetDef(module).check()
+        {
             Py_CLEAR(&raw mut (*def).m_base.m_copy);
         }
     }

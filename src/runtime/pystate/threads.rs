@@ -157,7 +157,8 @@ pub unsafe extern "C" fn _PyThread_CurrentFrames() -> *mut PyObject {
     c_result(|| {
         let frames = PyDict_New().owned()?;
         let _lists = lock_lists();
-        for thread in interpreters().flat_map(|interp| threads_of(interp)).filter(|&thread| !(*thread).frame.is_null()) {
+        for thread in interpreters().flat_map(|interp| threads_of(interp)).filter(|&thread| !(*thread).frame.is_null())
+        {
             PyDict_SetItem(*frames, *(*thread).thread_id.into_py()?, (*thread).frame.cast()).check()?;
         }
         Ok(frames)

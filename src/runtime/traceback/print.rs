@@ -9,7 +9,12 @@ const DEFAULT_LIMIT: usize = 1000;
 const TB_RECURSIVE_CUTOFF: usize = 3;
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn _Py_DisplaySourceLine(file: *mut PyObject, filename: *mut PyObject, number: c_int, indent: c_int) -> c_int {
+pub unsafe extern "C" fn _Py_DisplaySourceLine(
+    file: *mut PyObject,
+    filename: *mut PyObject,
+    number: c_int,
+    indent: c_int,
+) -> c_int {
     let Some(line) = (!filename.is_null()).then(|| source_file_line(filename, number)).flatten() else { return 0 };
     c_result(|| {
         let margin = units(*line).chars().take_while(|&ch| matches!(ch, 0x20 | 0x09 | 0x0c)).count();
@@ -41,7 +46,12 @@ impl Place {
 }
 
 unsafe fn tb_displayline(report: Report, place: &Place) -> PyResult<()> {
-    report.write(text!("  File \"{}\", line {}, in {}\n", Chars(*place.filename), place.line, Chars(*place.function)))?;
+    report.write(text!(
+        "  File \"{}\", line {}, in {}\n",
+        Chars(*place.filename),
+        place.line,
+        Chars(*place.function)
+    ))?;
     if _Py_DisplaySourceLine(report.0, *place.filename, place.line, 4) < 0 {
         PyErr_Clear();
     }

@@ -55,7 +55,8 @@ unsafe fn run(matches: &ArgMatches, output: &mut Output) -> Outcome {
         _ => Mode::Exec,
     };
     let mut report = Report::new();
-    let is_pyc = subject.is_file && (subject.code.as_encoded_bytes().ends_with(b".pyc") || source.starts_with(&PYC_MAGIC));
+    let is_pyc =
+        subject.is_file && (subject.code.as_encoded_bytes().ends_with(b".pyc") || source.starts_with(&PYC_MAGIC));
     let outcome = if is_pyc {
         read_pyc(&source, &mut report)
     } else {

@@ -86,7 +86,9 @@ fn node(label: &str, value: &Value, indent: usize, output: &mut Output) {
             _ if field.is_null() || field.as_array().is_some_and(Vec::is_empty) => {}
             Some(text) => line += &format!(" {name}={}", output.paint(Style::Value, text)),
             None if field.is_object() => children.push((format!("{name}: "), field)),
-            None => children.extend(items(field).iter().enumerate().map(|(at, item)| (format!("{name}[{at}]: "), item))),
+            None => {
+                children.extend(items(field).iter().enumerate().map(|(at, item)| (format!("{name}[{at}]: "), item)))
+            }
         }
     }
     if value["lineno"].is_number() {
@@ -110,7 +112,11 @@ fn symbols(scopes: &Value, output: &mut Output) {
     for scope in items(scopes) {
         caption(&plain(&scope["type"]), scope, output);
         let row = |symbol: &Value| ["name", "scope", "uses"].map(|key| plain(&symbol[key]));
-        output.table(4, [Style::Value, Style::Plain, Style::Faint], &items(&scope["symbols"]).iter().map(row).collect::<Vec<_>>());
+        output.table(
+            4,
+            [Style::Value, Style::Plain, Style::Faint],
+            &items(&scope["symbols"]).iter().map(row).collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -120,12 +126,20 @@ fn graphs(graphs: &Value, output: &mut Output) {
         let mut rows = Vec::new();
         for (number, block) in items(&graph["blocks"]).iter().enumerate() {
             let instructions = items(&block["instructions"]);
-            let edges = [("jump", "jumps to"), ("next", "goes on to")].into_iter().filter(|(key, _)| !block[key].is_null());
-            let edges = edges.map(|(key, verb)| format!("{verb} block {}", block[key])).collect::<Vec<_>>().join(" or ");
+            let edges =
+                [("jump", "jumps to"), ("next", "goes on to")].into_iter().filter(|(key, _)| !block[key].is_null());
+            let edges =
+                edges.map(|(key, verb)| format!("{verb} block {}", block[key])).collect::<Vec<_>>().join(" or ");
             for (index, instruction) in instructions.iter().enumerate() {
                 let label = if index == 0 { format!("block {number}") } else { String::new() };
                 let [opname, arg, meaning] = ["opname", "arg", "meaning"].map(|key| plain(&instruction[key]));
-                rows.push([label, opname, arg, meaning, if index + 1 == instructions.len() { edges.clone() } else { String::new() }]);
+                rows.push([
+                    label,
+                    opname,
+                    arg,
+                    meaning,
+                    if index + 1 == instructions.len() { edges.clone() } else { String::new() },
+                ]);
             }
         }
         output.table(4, [Style::Name, Style::Opcode, Style::Plain, Style::Value, Style::Note], &rows);
@@ -137,20 +151,27 @@ fn code_objects(objects: &Value, output: &mut Output) {
         caption("code", code, output);
         let facts = fields(code).filter(|(name, _)| !matches!(*name, "name" | "line" | "instructions"));
         let facts = facts.map(|(name, value)| [format!("co_{name}"), plain(value)]);
-        let facts: Vec<_> = facts.filter(|[name, value]| name == "co_consts" || !matches!(&**value, "" | "0")).collect();
+        let facts: Vec<_> =
+            facts.filter(|[name, value]| name == "co_consts" || !matches!(&**value, "" | "0")).collect();
         output.table(4, [Style::Faint, Style::Plain], &facts);
         let instructions = items(&code["instructions"]);
-        let targets: HashSet<_> = instructions.iter().filter_map(|instruction| instruction["target"].as_u64()).collect();
+        let targets: HashSet<_> =
+            instructions.iter().filter_map(|instruction| instruction["target"].as_u64()).collect();
         let mut last_line = &Value::Null;
         let rows = instructions.iter().map(|instruction| {
             let line = &instruction["line"];
-            let line = if std::mem::replace(&mut last_line, line) == line { String::new() } else { format!("line {line}") };
+            let line =
+                if std::mem::replace(&mut last_line, line) == line { String::new() } else { format!("line {line}") };
             let is_target = instruction["offset"].as_u64().is_some_and(|offset| targets.contains(&offset));
             let [offset, opname, arg, meaning, target] =
                 ["offset", "opname", "arg", "meaning", "target"].map(|key| plain(&instruction[key]));
             let meaning = if target.is_empty() { meaning } else { format!("to {target}") };
             [line, format!("{} {offset:>3}", if is_target { ">>" } else { "  " }), opname, arg, meaning]
         });
-        output.table(4, [Style::Faint, Style::Faint, Style::Opcode, Style::Plain, Style::Value], &rows.collect::<Vec<_>>());
+        output.table(
+            4,
+            [Style::Faint, Style::Faint, Style::Opcode, Style::Plain, Style::Value],
+            &rows.collect::<Vec<_>>(),
+        );
     }
 }

@@ -30,12 +30,24 @@ fn command() -> Command {
     Command::new("diff")
         .about("Compare both tiers with real CPython 3.7")
         .args([
-            path("input").value_name("INPUT").help("A Python file, a folder of them, or a C file that defines a module"),
+            path("input")
+                .value_name("INPUT")
+                .help("A Python file, a folder of them, or a C file that defines a module"),
             number("random").value_name("N").help("Compare N random programs"),
             number("seed").value_name("SEED").conflicts_with("input").help("The seed of the first random program"),
-            Arg::new("print").long("print").action(ArgAction::SetTrue).conflicts_with("input").help("Print the random programs, and run nothing"),
-            path("python").long("python").value_name("PATH").help("The CPython to compare with [default: the one whose library is in use]"),
-            path("driver").long("driver").value_name("FILE").help("For a C file: a script that imports and uses the module"),
+            Arg::new("print")
+                .long("print")
+                .action(ArgAction::SetTrue)
+                .conflicts_with("input")
+                .help("Print the random programs, and run nothing"),
+            path("python")
+                .long("python")
+                .value_name("PATH")
+                .help("The CPython to compare with [default: the one whose library is in use]"),
+            path("driver")
+                .long("driver")
+                .value_name("FILE")
+                .help("For a C file: a script that imports and uses the module"),
             number("timeout").value_name("SECONDS").default_value("30").help("When a run counts as a hang"),
         ])
         .group(ArgGroup::new("subject").args(["input", "random"]).required(true))
@@ -127,24 +139,39 @@ impl Panel {
     /// Builds the module once, against CPython's headers, and has every side load that same file.
     fn compare_extension(&self, source: &Path, driver: Option<&PathBuf>) -> Outcome<Option<Difference<'_>>> {
         let cpython = Some(&self.sides[0]).filter(|side| side.kind == Kind::CPython);
-        let cpython = cpython.ok_or("a C file is built against the headers of CPython 3.7; name one with --python".to_owned())?;
+        let cpython =
+            cpython.ok_or("a C file is built against the headers of CPython 3.7; name one with --python".to_owned())?;
         let text = String::from_utf8_lossy(&fs::read(source)?).into_owned();
-        let name = text.split("PyInit_").nth(1).and_then(|rest| rest.split(|ch: char| !ch.is_alphanumeric() && ch != '_').next());
+        let name = text
+            .split("PyInit_")
+            .nth(1)
+            .and_then(|rest| rest.split(|ch: char| !ch.is_alphanumeric() && ch != '_').next());
         let name = name.ok_or(format!("{} has no PyInit_ function, so it defines no module", shown(source)))?;
         let headers = ask(cpython, "import sysconfig; print(sysconfig.get_path('include'))")?.stdout;
 
         let compiler = env::var_os("CC").unwrap_or("cc".into());
         let mut build = std::process::Command::new(&compiler);
-        build.args(["-O1", "-shared", "-fPIC", "-I", headers.trim_end(), "-o"]).arg(self.scratch.0.join(format!("{name}.so")));
+        build
+            .args(["-O1", "-shared", "-fPIC", "-I", headers.trim_end(), "-o"])
+            .arg(self.scratch.0.join(format!("{name}.so")));
         let built = build.arg(std::path::absolute(source)?).status();
         if !built.map_err(|error| format!("cannot run the C compiler {}: {error}", compiler.display()))?.success() {
             return Err(format!("{} does not compile", shown(source)).into());
         }
-        let mut arguments = vec!["-c".as_ref(), include_str!("extension.py").as_ref(), self.scratch.0.as_os_str(), name.as_ref()];
+        let mut arguments =
+            vec!["-c".as_ref(), include_str!("extension.py").as_ref(), self.scratch.0.as_os_str(), name.as_ref()];
         arguments.extend(driver.map(|driver| driver.as_os_str()));
-        let loaded = cpython.run(&["-c".as_ref(), format!("import sys; sys.path[0] = sys.argv[1]; import {name}").as_ref(), arguments[2]], false, self.limit)?;
+        let loaded = cpython.run(
+            &["-c".as_ref(), format!("import sys; sys.path[0] = sys.argv[1]; import {name}").as_ref(), arguments[2]],
+            false,
+            self.limit,
+        )?;
         if !loaded.status.is_some_and(|status| status.success()) {
-            return Err(format!("CPython cannot import {name}: {}", loaded.stderr.lines().last().unwrap_or(&loaded.ending())).into());
+            return Err(format!(
+                "CPython cannot import {name}: {}",
+                loaded.stderr.lines().last().unwrap_or(&loaded.ending())
+            )
+            .into());
         }
         Ok(self.compare(&self.sides, &arguments, false)?)
     }
@@ -232,7 +259,10 @@ fn compare_input(panel: &Panel, input: &Path, driver: Option<&PathBuf>, output: 
         let Some(difference) = difference else { continue };
         differing += 1;
         show_difference(output, &shown(file), &difference);
-        if !is_extension && matches!(difference.aspect, Aspect::Output | Aspect::Errors) && !panel.is_repeatable(file)? {
+        if !is_extension
+            && matches!(difference.aspect, Aspect::Output | Aspect::Errors)
+            && !panel.is_repeatable(file)?
+        {
             output.line("  The program also differs from one run to the next on the same interpreter.");
         }
     }

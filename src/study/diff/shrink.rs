@@ -6,7 +6,9 @@ fn indentation(line: &str) -> usize {
 
 /// Where the lines indented under `lines[start]` end.
 fn end_of_block(lines: &[String], start: usize) -> usize {
-    (start + 1..lines.len()).find(|&index| indentation(&lines[index]) <= indentation(&lines[start])).unwrap_or(lines.len())
+    (start + 1..lines.len())
+        .find(|&index| indentation(&lines[index]) <= indentation(&lines[start]))
+        .unwrap_or(lines.len())
 }
 
 /// Where the statement at `lines[start]` ends, with all its clauses.
@@ -49,7 +51,8 @@ pub fn shrink(program: &str, mut faulty: impl FnMut(&str) -> bool) -> String {
                     continue;
                 }
                 let (before, after) = (&lines[..start], &lines[end_of_statement(&lines, start)..]);
-                let mut candidates = smaller_forms(&lines, start).into_iter().map(|form| [before, &form, after].concat());
+                let mut candidates =
+                    smaller_forms(&lines, start).into_iter().map(|form| [before, &form, after].concat());
                 if let Some(smaller) = candidates.find(|candidate| faulty(&text(candidate))) {
                     lines = smaller;
                 }

@@ -48,7 +48,8 @@ unsafe fn wait_for(lock: *mut BufferLock, stream: *mut PyObject) -> PyResult<()>
     (*lock).waiters += 1;
     if allow_threads(|| PyThread_acquire_lock_timed(gate, patience, 0)) != PY_LOCK_ACQUIRED {
         let name = Ascii(stream);
-        let message = text!("could not acquire lock for {name} at interpreter shutdown, possibly due to daemon threads")?;
+        let message =
+            text!("could not acquire lock for {name} at interpreter shutdown, possibly due to daemon threads")?;
         Py_FatalError(PyUnicode_AsUTF8(*message));
     }
     Ok(())

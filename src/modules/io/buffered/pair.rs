@@ -30,9 +30,9 @@ unsafe fn bufferedrwpair_init(
 
 unsafe fn bufferedrwpair_dealloc(pair: *mut RWPair) {
     free_stream(pair, || {
-    for field in [(*pair).reader, (*pair).writer, (*pair).dict] {
-        Py_XDECREF(field);
-    }
+        for field in [(*pair).reader, (*pair).writer, (*pair).dict] {
+            Py_XDECREF(field);
+        }
     });
 }
 
@@ -72,8 +72,9 @@ unsafe fn closed(pair: *mut RWPair) -> PyResult {
 
 pub static mut PyBufferedRWPair_Type: PyTypeObject = PyTypeObject {
     tp_dealloc: destructor!(bufferedrwpair_dealloc),
-    tp_doc: c"BufferedRWPair(reader, writer, buffer_size=DEFAULT_BUFFER_SIZE, /)\n--\n\nTwo raw streams, buffered as one."
-        .as_ptr(),
+    tp_doc:
+        c"BufferedRWPair(reader, writer, buffer_size=DEFAULT_BUFFER_SIZE, /)\n--\n\nTwo raw streams, buffered as one."
+            .as_ptr(),
     tp_traverse: traverse_fields!(RWPair: reader, writer, dict),
     tp_clear: clear_fields!(RWPair: reader, writer, dict),
     tp_methods: methods![

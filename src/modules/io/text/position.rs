@@ -106,7 +106,8 @@ pub unsafe fn textiowrapper_tell(stream: *mut TextIO) -> PyResult {
     write_pending(stream)?;
     call_flush(stream)?;
     let position = call_method(*buffer_of(stream)?, id!("tell"), &[])?;
-    let [Some(decoder), Some(snapshot)] = [(*stream).decoder, (*stream).snapshot].map(|field| Owned::new_ref_or_none(field))
+    let [Some(decoder), Some(snapshot)] =
+        [(*stream).decoder, (*stream).snapshot].map(|field| Owned::new_ref_or_none(field))
     else {
         return Ok(position);
     };

@@ -39,7 +39,11 @@ unsafe fn read_chunk(stream: *mut TextIO, characters_wanted: usize) -> PyResult<
     let method = if (*stream).has_read1 { id!("read1") } else { id!("read") };
     let input = trap_eintr(|| call_method(*buffer_of(stream)?, method, &[*size.into_py()?]))?;
     let Ok(byte_count) = with_bytes(*input, |input| Ok(input.len())) else {
-        return wrong_result(if (*stream).has_read1 { "underlying read1" } else { "underlying read" }, "bytes-like", *input);
+        return wrong_result(
+            if (*stream).has_read1 { "underlying read1" } else { "underlying read" },
+            "bytes-like",
+            *input,
+        );
     };
     let decoded = codecs::decode(*decoder, *input, byte_count == 0)?;
     let character_count = PyUnicode_GET_LENGTH(*decoded);
