@@ -1,5 +1,6 @@
 //! Algorithms in safe Rust that know no `PyObject`.
 #![forbid(unsafe_code)]
+
 pub mod digits;
 pub mod float_bits;
 pub mod float_text;

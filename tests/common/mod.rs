@@ -104,3 +104,8 @@ impl Run for Command {
         Outcome { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}

@@ -4,12 +4,9 @@ use super::*;
 
 /// The programs under a folder of the project.
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let is_program =
         |path: &PathBuf| path.extension().is_some_and(|it| it == "py") && path.with_extension("out").exists();
-    entries
-        .flat_map(|path| if path.is_dir() { programs_in(&path) } else { Vec::from_iter(Some(path).filter(is_program)) })
-        .collect()
+    files_under(folder).into_iter().filter(is_program).collect()
 }
 
 /// Runs every program under `folders` with a command from `interpreter`, and lists those that print something else.

@@ -8,6 +8,7 @@ mod command;
 mod diff;
 mod explain;
 mod imports;
+mod layers;
 mod layout;
 mod programs;
 mod robustness;

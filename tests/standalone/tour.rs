@@ -1,4 +1,4 @@
-//! Every command in docs/tour and docs/study.md prints what its lesson shows. `UPDATE_TOUR=1` rewrites the lessons instead.
+//! Every command in the tour, docs/study.md and the README prints what it shows. `UPDATE_TOUR=1` rewrites them instead.
 
 use crate::*;
 
@@ -37,7 +37,7 @@ fn replayed(lesson: &str) -> String {
 fn lessons_show_real_output() {
     let lessons: Vec<_> = fs::read_dir(project_path("docs/tour")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(lessons.len() > 10);
-    for path in lessons.into_iter().chain([project_path("docs/study.md")]) {
+    for path in lessons.into_iter().chain(["README.md", "docs/study.md"].map(project_path)) {
         let lesson = fs::read_to_string(&path).unwrap();
         let current = replayed(&lesson);
         let (shown, real) = (masked(&lesson), masked(&current));
