@@ -48,6 +48,13 @@ impl Decimal {
     }
 
     fn significant(magnitude: f64, count: usize) -> Self {
+        // Where the whole part's digits are all kept, the rest are so many places, which integers can round.
+        if count <= f64::DIGITS as usize
+            && let Some(log) = (magnitude as u64).checked_ilog10()
+            && let Some(places) = count.checked_sub(log as usize + 1)
+        {
+            return Self::fixed(magnitude, places);
+        }
         // Up to 15 digits survive a round trip, so shortest digits that fit are also the rounded ones.
         if count <= f64::DIGITS as usize && magnitude >= f64::MIN_POSITIVE {
             let shortest = Self::shortest(magnitude);

@@ -2,7 +2,8 @@
 
 use super::limbs::{self, add_assign, subtract_assign};
 use super::{
-    MASK, SHIFT, Stop, bit_length, compare, from_u128, multiply, shift_left, subtract, to_u128, trimmed, zeroed,
+    MASK, SHIFT, Stop, bit_length, compare, from_u128, leading_bits, multiply, shift_left, subtract, to_u128, trimmed,
+    zeroed,
 };
 use crate::algo::float_bits::compose;
 use std::iter::zip;
@@ -184,8 +185,24 @@ pub fn divide(quotient: &mut [u32], remainder: &mut [u32], a: &[u32], b: &[u32])
     })
 }
 
+/// [`ratio`] from the leading 64 bits of each, unless it is too close to halfway between two doubles to tell.
+fn estimate_ratio(a: &[u32], b: &[u32]) -> Option<f64> {
+    // Cutting each operand moves a 63-bit quotient by at most one, and so does dropping the remainder.
+    const MARGIN: u64 = 4;
+    let normalized = |digits| {
+        let (top, exponent) = leading_bits(digits);
+        (u128::from(top << top.leading_zeros()), exponent - i64::from(top.leading_zeros()))
+    };
+    let ((a_top, a_exponent), (b_top, b_exponent)) = (normalized(a), normalized(b));
+    let (quotient, exponent) = (((a_top << 62) / b_top) as u64, a_exponent - b_exponent - 62);
+    Some(compose(quotient - MARGIN, exponent)).filter(|&low| low == compose(quotient + MARGIN, exponent))
+}
+
 /// The double nearest to `a / b`, or infinity, where neither is zero.
 pub fn ratio(a: &[u32], b: &[u32]) -> Result<f64, Stop> {
+    if let Some(estimate) = estimate_ratio(a, b) {
+        return Ok(estimate);
+    }
     // Scale so that the quotient has 59 or 60 bits.
     let exponent = bit_length(a) as i64 - bit_length(b) as i64 - 59;
     let (a_shift, b_shift) = ((-exponent).max(0) as usize, exponent.max(0) as usize);

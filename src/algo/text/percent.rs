@@ -107,6 +107,12 @@ impl Directive {
         }
     }
 
+    /// Whether the converted value goes in as it is, with no padding, cutting or added sign.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.width == 0 && self.precision.is_none() && !self.plus && !self.blank
+    }
+
     /// Lays out text of the given length, which the caller has already cut to the precision.
     pub fn text_layout(&self, len: usize) -> Layout {
         let margin = self.width.saturating_sub(len);

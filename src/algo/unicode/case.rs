@@ -43,6 +43,10 @@ impl Record {
 /// Passes the one to three characters of the mapping to `emit`.
 #[inline(always)]
 pub fn full_case(ch: u32, case: Case, mut emit: impl FnMut(u32)) {
+    if let Ok(ascii @ ..0x80) = u8::try_from(ch) {
+        let is_capital = matches!(case, Case::Upper | Case::Title);
+        return emit(if is_capital { ascii.to_ascii_uppercase() } else { ascii.to_ascii_lowercase() }.into());
+    }
     let record = Record::of(ch);
     if record.has(Property::SpecialCasing) {
         let forms = &tables::SPECIAL[tables::SPECIAL.partition_point(|entry| entry.0 < ch)].1;
@@ -53,9 +57,13 @@ pub fn full_case(ch: u32, case: Case, mut emit: impl FnMut(u32)) {
 }
 
 /// Passes the converted text to `emit`, at most three characters for each one of `text`.
+#[inline(always)]
 pub fn convert_case<T: Unit>(text: &[T], conversion: Conversion, mut emit: impl FnMut(u32)) {
     if conversion == Conversion::Upper {
         return text.iter().for_each(|unit| full_case(unit.code(), Case::Upper, &mut emit));
+    }
+    if conversion == Conversion::Lower {
+        return (0..text.len()).for_each(|at| case_in_context(text, at, Case::Lower, &mut emit));
     }
     for (at, ch) in text.iter().map(|unit| unit.code()).enumerate() {
         let case = match conversion {
@@ -69,11 +77,16 @@ pub fn convert_case<T: Unit>(text: &[T], conversion: Conversion, mut emit: impl 
             }
             _ => Case::Lower,
         };
-        if ch == CAPITAL_SIGMA && case == Case::Lower && ends_word(text, at) {
-            emit(FINAL_SIGMA);
-        } else {
-            full_case(ch, case, &mut emit);
-        }
+        case_in_context(text, at, case, &mut emit);
+    }
+}
+
+/// [`full_case`] of one character of `text`, where a sigma depends on its neighbours.
+#[inline(always)]
+fn case_in_context<T: Unit>(text: &[T], at: usize, case: Case, mut emit: impl FnMut(u32)) {
+    match text[at].code() {
+        CAPITAL_SIGMA if case == Case::Lower && ends_word(text, at) => emit(FINAL_SIGMA),
+        ch => full_case(ch, case, emit),
     }
 }
 

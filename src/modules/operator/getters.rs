@@ -72,13 +72,15 @@ unsafe fn attrgetter_call(getter: *mut Getter, object: *mut PyObject) -> PyResul
 }
 
 unsafe fn methodcaller_new(ty: *mut PyTypeObject, args: &[*mut PyObject], keywords: *mut PyObject) -> PyResult {
-    let Some((&name, arguments)) = args.split_first() else {
+    let Some(&name) = args.first() else {
         return raise!(PyExc_TypeError, "methodcaller needs at least one argument, the method name");
     };
     if !PyUnicode_Check(name) {
         return raise!(PyExc_TypeError, "method name must be a string");
     }
-    new_getter(ty, &[&[*interned(name)?], arguments].concat(), Owned::new_ref_or_none(keywords))
+    let caller = new_getter(ty, args, Owned::new_ref_or_none(keywords))?;
+    PyUnicode_InternInPlace(_PyTuple_ITEMS((*caller.cast::<Getter>()).args));
+    Ok(caller)
 }
 
 unsafe fn methodcaller_call(caller: *mut Getter, object: *mut PyObject) -> PyResult {

@@ -107,10 +107,11 @@ pub unsafe extern "C" fn PyByteArray_FromStringAndSize(start: *const c_char, siz
         return raise!(PyExc_SystemError, "Negative size passed to PyByteArray_FromStringAndSize");
     }
     c_result(|| {
-        let array = PyObject_Calloc(1, size_of::<PyByteArrayObject>()).cast::<PyByteArrayObject>();
+        let array = PyObject_Malloc(size_of::<PyByteArrayObject>()).cast::<PyByteArrayObject>();
         if array.is_null() {
             return no_memory();
         }
+        array.write(PyByteArrayObject::ZEROED);
         let owner = Owned::steal(PyObject_INIT(array, &raw mut PyByteArray_Type));
         resize(array, size as usize)?;
         if !start.is_null() {

@@ -10,7 +10,7 @@ use crate::python::*;
 pub(crate) unsafe fn percent_format_bytes(format: *mut PyObject, operand: *mut PyObject) -> PyResult {
     let text = Buffer::get(format)?;
     let mut operands = PercentOperands::new(operand, "bytes", |key| new_bytes(&text[key]));
-    let mut out = BytesWriter::with_capacity(text.len() + 32)?;
+    let mut out = BytesWriter::with_capacity(text.len() + 64)?;
     let mut at = 0;
     while let Some(percent) = memchr::memchr(b'%', &text[at..]).map(|distance| at + distance) {
         out.extend(&text[at..percent])?;
@@ -30,6 +30,10 @@ pub(crate) unsafe fn percent_format_bytes(format: *mut PyObject, operand: *mut P
 
 unsafe fn write_operand(out: &mut BytesWriter, directive: &Directive, value: *mut PyObject) -> PyResult<()> {
     let number = match directive.conversion as u8 {
+        b's' | b'b' if directive.is_plain() && PyBytes_Check(value) => return out.extend(bytes_slice(value)),
+        b'd' | b'i' if directive.is_plain() && PyLong_CheckExact(value) => {
+            return with_long_text(value, 10, false, |digits| out.extend(digits.as_bytes()));
+        }
         b's' | b'b' => return write_text(out, directive, bytes_slice(*format_obj(value)?)),
         b'r' | b'a' => return write_text(out, directive, utf8_str(*PyObject_ASCII(value).owned()?)?.as_bytes()),
         b'c' => return write_laid_out(out, directive.text_layout(1), &[byte_converter(value)?]),

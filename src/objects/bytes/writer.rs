@@ -13,7 +13,7 @@ pub struct BytesWriter {
 }
 
 impl BytesWriter {
-    #[inline]
+    #[inline(always)]
     pub unsafe fn with_capacity(capacity: usize) -> PyResult<Self> {
         let bytes = bytes_filled_by(capacity, |_| ())?;
         Ok(BytesWriter { start: PyBytes_AS_STRING(*bytes).cast(), bytes: Some(bytes), length: 0, capacity })

@@ -44,11 +44,16 @@ impl CharSource for Valid<'_> {
                 let lead = u32::from(*read);
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
                 let (ch, size) = match lead {
-                    ..0x80 if written + STRIDE <= out.len() && read.cast::<u64>().read_unaligned() & HIGH_BITS == 0 => {
-                        copy_units(
-                            out.get_unchecked_mut(written..written + STRIDE),
-                            &read.cast::<[u8; STRIDE]>().read(),
-                        );
+                    ..0x80 if written + STRIDE <= out.len() => {
+                        let stride = read.cast::<[u8; STRIDE]>().read();
+                        copy_units(out.get_unchecked_mut(written..written + STRIDE), &stride);
+                        // What was copied beyond the ASCII is overwritten next.
+                        let high_bits = u64::from_le_bytes(stride) & HIGH_BITS;
+                        if high_bits != 0 {
+                            let ascii = high_bits.trailing_zeros() as usize / 8;
+                            (read, written) = (read.add(ascii), written + ascii);
+                            continue;
+                        }
                         (read, written) = (read.add(STRIDE), written + STRIDE);
                         continue;
                     }

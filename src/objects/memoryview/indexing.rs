@@ -157,6 +157,13 @@ unsafe fn tolist_rec(view: View, format: NativeFormat, start: *mut u8, dimension
     let list = PyList_New(extent).owned()?;
     // Only making a list can run Python code, so the items of a row need one check between them.
     let (row, is_last) = (live_buffer(view)?.read(), dimension + 1 == shape.len());
+    if is_last && format.0 == b'B' {
+        for index in 0..extent {
+            let byte = *step_into(&row, start, dimension, index);
+            PyList_SET_ITEM(*list, index, long_from_i64(byte.into()));
+        }
+        return Ok(list);
+    }
     for index in 0..extent {
         let item = match is_last {
             true => format.unpack_single(step_into(&row, start, dimension, index)),

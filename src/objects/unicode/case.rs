@@ -14,7 +14,12 @@ unsafe fn case_operation(string: *mut PyObject, conversion: Conversion) -> PyRes
         return Ok(converted);
     }
     let mut converted = vec_with_capacity::<Py_UCS4>(3 * text.len())?;
-    with_units!(text, |text| convert_case(text, conversion, |ch| converted.push(ch)));
+    let (room, mut length) = (converted.spare_capacity_mut(), 0);
+    with_units!(text, |text| convert_case(text, conversion, |ch| {
+        room[length].write(ch);
+        length += 1;
+    }));
+    converted.set_len(length);
     str_from_units(&converted)
 }
 

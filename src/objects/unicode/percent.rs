@@ -28,6 +28,10 @@ unsafe fn interpolate<T: Unit>(format: *mut PyObject, text: &[T], operand: *mut 
         let directive = Directive::parse(text, percent + 1, &mut operands)?;
         at = directive.end;
         writer.0.overallocate = (at < text.len()).into();
+        if percent == 0 && at == text.len() {
+            // A lone directive gets just the room that it needs, which saves trimming it.
+            writer.0.min_length = directive.width as Py_ssize_t;
+        }
         unicode_format_arg(&mut writer, &directive, operands.next()?)?;
     }
     writer.0.overallocate = 0;
@@ -45,11 +49,14 @@ pub(super) unsafe fn formatting_writer(format_length: usize) -> TextWriter {
 }
 
 unsafe fn unicode_format_arg(writer: &mut TextWriter, directive: &Directive, value: *mut PyObject) -> PyResult<()> {
-    let is_plain = directive.width == 0 && directive.precision.is_none() && !directive.plus && !directive.blank;
+    let is_plain = directive.is_plain();
     match directive.conversion.saturate() {
         b's' if is_plain && PyUnicode_CheckExact(value) => writer.push_str(value),
         b's' | b'r' | b'd' | b'i' if is_plain && PyLong_CheckExact(value) => {
             _PyLong_FormatWriter(&mut writer.0, value, 10, 0).status()
+        }
+        b'x' if is_plain && PyLong_CheckExact(value) => {
+            _PyLong_FormatWriter(&mut writer.0, value, 16, directive.alternate.into()).status()
         }
         b's' => write_text(writer, directive, PyObject_Str(value).owned()?),
         b'r' => write_text(writer, directive, PyObject_Repr(value).owned()?),

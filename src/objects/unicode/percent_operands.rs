@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::algo::float_text::{self, Style};
 use crate::algo::text::Unit;
 use crate::algo::text::percent::{Directive, Malformed, Operands};
 use crate::python::*;
@@ -127,12 +128,11 @@ pub unsafe extern "C" fn _PyUnicode_FormatLong(
         b'x' | b'X' => (16, "0x"),
         _ => (10, ""),
     };
-    c_result(|| {
-        let plain = _PyLong_Format(integer, base).owned()?;
-        if base == 10 && precision <= 1 {
-            return Ok(plain);
-        }
-        let (sign, rest) = utf8_str(*plain)?.split_at(usize::from(Py_SIZE(integer) < 0));
+    if base == 10 && precision <= 1 {
+        return _PyLong_Format(integer, base);
+    }
+    with_long_text(integer, base, true, |plain| {
+        let (sign, rest) = plain.split_at(usize::from(Py_SIZE(integer) < 0));
         let digits = &rest[prefix.len()..];
         let zeros = (precision.max(0) as usize).saturating_sub(digits.len());
         if sign.is_empty() && zeros == 0 && alternate == 0 && conversion as u8 != b'X' {
@@ -147,16 +147,13 @@ pub unsafe extern "C" fn _PyUnicode_FormatLong(
         }
         str_from_ascii(&text)
     })
+    .into_c()
 }
 
 /// The ASCII `str` for `%e`, `%f`, `%g` or their capitals, before padding.
 pub unsafe fn percent_float(value: *mut PyObject, directive: &Directive) -> PyResult {
-    const Py_DTSF_ALT: c_int = 4;
     let number = PyFloat_AsDouble(value).or_raised()?;
-    let (precision, flags) =
-        (directive.precision.unwrap_or(6) as c_int, if directive.alternate { Py_DTSF_ALT } else { 0 });
-    let digits = PyOS_double_to_string(number, directive.conversion as c_char, precision, flags, null_mut()).check()?;
-    let text = str_from_ascii(CStr::from_ptr(digits).to_bytes());
-    PyMem_Free(digits.cast());
-    text
+    let style = Style { alternate: directive.alternate, ..Style::default() };
+    let text = float_text::format(number, directive.conversion as u8, directive.precision.unwrap_or(6), style)?;
+    str_from_ascii(text.as_bytes())
 }

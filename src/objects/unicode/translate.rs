@@ -76,15 +76,31 @@ unsafe fn _PyUnicode_TranslateCharmap(string: *mut PyObject, table: *mut PyObjec
 /// Writes as many of `bytes` as have a cached ASCII translation and fit in a narrow buffer, and says how many.
 #[inline]
 unsafe fn translate_known_run(writer: &mut _PyUnicodeWriter, bytes: &[u8], cache: &[Py_UCS4]) -> usize {
-    if writer.kind != PyUnicode_1BYTE_KIND {
+    const STRIDE: usize = 8;
+    if writer.kind != PyUnicode_1BYTE_KIND || cache.len() < 0x80 {
         return 0;
     }
     let room = std::slice::from_raw_parts_mut(
         writer.data.cast::<u8>().offset(writer.pos),
         (writer.size - writer.pos) as usize,
     );
-    let known = bytes.iter().map_while(|&byte| cache.get(usize::from(byte)).filter(|&&translated| translated < 0x80));
-    let count = room.iter_mut().zip(known).fold(0, |count, (slot, &translated)| {
+    // A stride is written first and tested once; if it fails, it is gone over again singly.
+    let mut done = 0;
+    for (slots, stride) in room.as_chunks_mut::<STRIDE>().0.iter_mut().zip(bytes.as_chunks::<STRIDE>().0) {
+        let mut bits = 0;
+        for (slot, &byte) in slots.iter_mut().zip(stride) {
+            let translated = cache[usize::from(byte & 0x7f)];
+            *slot = translated as u8;
+            bits |= translated;
+        }
+        if bits >= 0x80 || !stride.is_ascii() {
+            break;
+        }
+        done += STRIDE;
+    }
+    let known =
+        bytes[done..].iter().map_while(|&byte| cache.get(usize::from(byte)).filter(|&&translated| translated < 0x80));
+    let count = room[done..].iter_mut().zip(known).fold(done, |count, (slot, &translated)| {
         *slot = translated as u8;
         count + 1
     });
