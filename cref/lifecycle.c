@@ -15,7 +15,10 @@ int Py_SetStandardStreamEncoding(const char *, const char *), PyFrame_ClearFreeL
 int PyContext_ClearFreeList(void), PyRun_InteractiveOneObject(FILE *, PyObject *, PyCompilerFlags *);
 int PyRun_InteractiveOneFlags(FILE *, const char *, PyCompilerFlags *);
 int PyRun_InteractiveLoopFlags(FILE *, const char *, PyCompilerFlags *);
-wchar_t *Py_GetPath(void), *Py_GetPythonHome(void);
+wchar_t *Py_GetPath(void), *Py_GetPythonHome(void), *Py_GetProgramName(void);
+void Py_InitializeEx(int), Py_SetProgramName(const wchar_t *), Py_EndInterpreter(PyThreadState *);
+void PyEval_RestoreThread(PyThreadState *);
+PyThreadState *Py_NewInterpreter(void), *PyEval_SaveThread(void), *PyThreadState_Swap(PyThreadState *);
 char *PyOS_Readline(FILE *, FILE *, const char *);
 #endif
 #include <wchar.h>
@@ -39,6 +42,17 @@ static void say_goodbye(void) {
     puts("at exit");
 }
 
+static void visit_another_interpreter(void) {
+    PyThreadState *first = PyEval_SaveThread();
+    PyEval_RestoreThread(first);
+    run("mine = 1");
+    PyThreadState *second = Py_NewInterpreter();
+    SHOW(run("print('mine' in globals(), flush=True)"));
+    Py_EndInterpreter(second);
+    SHOW(PyThreadState_Swap(first) == NULL);
+    SHOW(run("print('mine' in globals(), flush=True)"));
+}
+
 static void restart(void) {
     static struct _inittab more[] = {{"also_embedded", init_embedded}, {NULL}};
     PyMem_SetupDebugHooks();
@@ -50,8 +64,9 @@ static void restart(void) {
     SHOW(run("import embedded, also_embedded; left = 1; print(embedded.__doc__, '\\xe9', flush=True)"));
     SHOW(Py_FinalizeEx());
     SHOW(Py_IsInitialized());
-    Py_Initialize();
+    Py_InitializeEx(0);
     SHOW(run("print('left' in globals(), [number ** 30 for number in (1.0, 2)], flush=True)"));
+    visit_another_interpreter();
     Py_Finalize();
 }
 
@@ -83,6 +98,8 @@ static void configure(void) {
     SHOW(wcscmp(Py_GetPath(), L"/one:/two"));
     Py_SetPythonHome(L"/home");
     SHOW(wcscmp(Py_GetPythonHome(), L"/home"));
+    Py_SetProgramName(L"host");
+    SHOW(wcscmp(Py_GetProgramName(), L"host"));
 }
 
 static void command(void) {

@@ -27,16 +27,16 @@ typedef struct {
     double real;
 } Registers;
 
-/* Takes an address, two doubles and up to 16 words. Returns both registers, and any exception. */
+/* Takes an address, four doubles and up to 16 words. Returns both registers, and any exception. */
 static PyObject *foreign_call(PyObject *module, PyObject *args) {
     Registers (*function)(long, ...);
-    double x, y;
+    double d[4];
     long w[16] = {0};
-    if (!PyArg_ParseTuple(args, "ndd|KKKKKKKKKKKKKKKK", &function, &x, &y, w, w + 1, w + 2, w + 3, w + 4, w + 5, w + 6, w + 7,
-                          w + 8, w + 9, w + 10, w + 11, w + 12, w + 13, w + 14, w + 15))
+    if (!PyArg_ParseTuple(args, "ndddd|KKKKKKKKKKKKKKKK", &function, d, d + 1, d + 2, d + 3, w, w + 1, w + 2, w + 3, w + 4,
+                          w + 5, w + 6, w + 7, w + 8, w + 9, w + 10, w + 11, w + 12, w + 13, w + 14, w + 15))
         return NULL;
     Registers result = function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14],
-                                w[15], x, y);
+                                w[15], d[0], d[1], d[2], d[3]);
     return Py_BuildValue("ldN", result.word, result.real, take_exception());
 }
 

@@ -20,18 +20,6 @@ def source(text):
     return pointer.fmemopen(text, len(text), b'r')
 
 
-def caught(function, *args):
-    try:
-        function(*args)
-    except BaseException as error:
-        return error
-
-
-def with_error(error, name, *args):
-    """Calls a function while an exception is set, and returns the exception that is set afterwards."""
-    return harness.call_with_error(error, harness.address_of(name), *map(word, args))
-
-
 def located(name, *args):
     error = with_error(SyntaxError('why'), name, *args)
     return error.filename, error.lineno, error.offset, error.text

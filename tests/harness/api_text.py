@@ -62,7 +62,8 @@ PyUnicode_EncodeUTF7(W('a! b'), 4, 1, 0, None), PyUnicode_EncodeUTF7(W('a! b'), 
 PyUnicode_EncodeUnicodeEscape(W(sample), 3), PyUnicode_EncodeRawUnicodeEscape(W(sample), 3)
 PyUnicode_Format('%s', ([],)), PyUnicode_FromObject(type('Sub', (str,), {})('a')), PyUnicode_RichCompare('a', 'b', 0), PyUnicode_RichCompare('a', [], 2)
 PyUnicode_Partition('a,b,c', ','), PyUnicode_RPartition('a,b,c', ','), PyUnicode_RSplit('a b c', None, 1), PyUnicode_Replace('aaa', 'a', 'b', 2)
-PyUnicode_Translate('ab', {97: 'xy', 98: None}, None), PyUnicode_TranslateCharmap(W('ab'), 2, {97: 65, 98: 66}, None)
+PyUnicode_Translate('ab', {97: 'xy', 98: None}, None)
+PyUnicode_TranslateCharmap(W('ab'), 2, {97: 65, 98: 66}, None)
 ''')
 check(wide, '''
 PyUnicode_AsUCS4Copy(sample), PyUnicode_AsUnicodeCopy(sample), Py_UNICODE_strchr(W('abab'), 98), Py_UNICODE_strrchr(W('abab'), 97)

@@ -48,6 +48,23 @@ def va_list(*values):
     return Block(48 | 176 << 32, Block(*values))
 
 
+def identifier(name):
+    """A `_Py_Identifier *`."""
+    return Block(None, name)
+
+
+def caught(function, *args):
+    try:
+        function(*args)
+    except BaseException as error:
+        return error
+
+
+def with_error(error, name, *args):
+    """Calls a function while an exception is set, and returns the exception that is set afterwards."""
+    return harness.call_with_error(error, harness.address_of(name), *map(word, args))
+
+
 def word(value):
     if isinstance(value, Stolen):
         void.Py_IncRef(id(value.value))
@@ -81,12 +98,12 @@ class Returning:
 
     def __getattr__(self, name):
         def call(*args):
-            doubles = [arg for arg in args if type(arg) is float] + [0.0, 0.0]
+            doubles = [arg for arg in args if type(arg) is float] + [0.0] * 4
             watched = [arg.value if isinstance(arg, O) else arg for arg in args]
             watched = [arg for arg in watched if is_watched(arg)]
             words = [word(arg) for arg in args if type(arg) is not float]
             before = list(map(sys.getrefcount, watched))
-            result, real, error = harness.foreign_call(harness.address_of(name), *doubles[:2], *words)
+            result, real, error = harness.foreign_call(harness.address_of(name), *doubles[:4], *words)
             changes.extend(map(int.__sub__, list(map(sys.getrefcount, watched)), before))
             if error is not None:
                 raise error
