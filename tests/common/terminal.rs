@@ -10,6 +10,7 @@ use std::ptr::{null, null_mut};
 use super::*;
 
 const PATIENCE_MILLISECONDS: i32 = 60_000;
+const MOST_BYTES_BEFORE_A_REPLY: usize = 1 << 20;
 
 pub struct Terminal {
     keyboard: File,
@@ -23,6 +24,8 @@ impl Terminal {
         assert_eq!(unsafe { libc::openpty(&mut master, &mut slave, null_mut(), null(), &size) }, 0);
         let (keyboard, slave) = unsafe { (File::from_raw_fd(master), File::from_raw_fd(slave)) };
         let attach = move || {
+            // A shell starts background jobs with Ctrl-C ignored, and Python keeps that.
+            unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
             if unsafe { libc::login_tty(slave.as_raw_fd()) } == 0 {
                 Ok(())
             } else {
@@ -42,6 +45,7 @@ impl Terminal {
             let mut ready = libc::pollfd { fd: self.keyboard.as_raw_fd(), events: libc::POLLIN, revents: 0 };
             let mut byte = [0];
             let got_more = unsafe { libc::poll(&mut ready, 1, PATIENCE_MILLISECONDS) } == 1
+                && seen.len() < MOST_BYTES_BEFORE_A_REPLY
                 && self.keyboard.read_exact(&mut byte).is_ok();
             assert!(got_more, "wanted {expected:?} but saw {:?}", String::from_utf8_lossy(&seen));
             seen.extend(byte);

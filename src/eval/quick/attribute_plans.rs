@@ -121,11 +121,18 @@ unsafe fn has_fixed_type(object: *mut PyObject) -> bool {
     !PyType_HasFeature(Py_TYPE(object), TypeFlags::HEAPTYPE) && !PyModule_Check(object)
 }
 
+/// A lookup on this class runs no `__eq__`, so the program cannot tell that one was made for a plan.
+unsafe fn has_only_str_names(ty: *mut PyTypeObject) -> bool {
+    !(*ty).tp_mro.is_null()
+        && types_in((*ty).tp_mro).iter().all(|&class| _PyDict_HasOnlyStringKeys((*class).tp_dict) != 0)
+}
+
 pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
     let ty = Py_TYPE(owner);
-    let object = _PyType_Lookup(ty, name);
+    let may_look = has_only_str_names(ty);
+    let object = if may_look { _PyType_Lookup(ty, name) } else { null_mut() };
     let mut cache = AttributeCache {
-        version: (*ty).tp_version_tag,
+        version: if may_look { (*ty).tp_version_tag } else { 0 },
         index: 0,
         dict_word: 0,
         way: Way::Unknown,
@@ -242,6 +249,7 @@ unsafe fn resolve_on_class(
 ) -> Option<Way> {
     let on_metaclass = cache.object;
     require(on_metaclass.is_null() || has_fixed_type(on_metaclass) && !PyDescr_IsData(on_metaclass))?;
+    require(has_only_str_names(class))?;
     cache.object = _PyType_Lookup(class, name).check().ok()?;
     cache.keys = std::ptr::without_provenance_mut::<PyDictKeysObject>((*class).tp_version_tag as usize).check().ok()?;
     if Py_TYPE(cache.object) == &raw mut PyClassMethod_Type {

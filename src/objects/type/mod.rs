@@ -55,7 +55,7 @@ unsafe fn name_of(ty: *mut PyTypeObject) -> CText {
 
 /// The items of `tp_bases` or `tp_mro`.
 #[inline(always)]
-unsafe fn types_in<'a>(tuple: *mut PyObject) -> &'a [*mut PyTypeObject] {
+pub unsafe fn types_in<'a>(tuple: *mut PyObject) -> &'a [*mut PyTypeObject] {
     std::slice::from_raw_parts(_PyTuple_ITEMS(tuple).cast(), Py_SIZE(tuple) as usize)
 }
 
