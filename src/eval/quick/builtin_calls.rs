@@ -142,7 +142,7 @@ unsafe fn plain_isinstance(object: *mut PyObject, wanted: *mut PyObject) -> Opti
     for index in 0..if is_tuple { Py_SIZE(wanted) } else { 1 } {
         let class = if is_tuple { PyTuple_GET_ITEM(wanted, index) } else { wanted };
         require(class == ty.cast() || PyType_CheckExact(class))?;
-        if mro.iter().any(|&base| base == class) {
+        if mro.contains(&class) {
             return Some(true);
         }
         require(index > 0 || reports_true_class(object))?;

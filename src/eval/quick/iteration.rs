@@ -174,7 +174,8 @@ pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) ->
         |ip: Ip| (*ip).opcode == op::STORE_FAST && (source.opcode, source.arg) != (op::LOAD_FAST, (*ip).arg);
     let remember = |index: usize| {
         let store = Some(site.add(1 + index)).filter(|&store| is_plain_store(store))?;
-        (&mut (*site).cache.targets).get_mut(index).map(|target| *target = (*store).arg as u8)
+        let targets = &mut (*site).cache.targets;
+        targets.get_mut(index).map(|target| *target = (*store).arg as u8)
     };
     // A variable past the 256th has a prefix, which is no store.
     if (0..usize::from((*site).arg)).all(|index| remember(index).is_some()) {

@@ -1,12 +1,12 @@
 //! Shifts and bitwise operations on ints (Objects/longobject.c). Every operand here is an int.
 
-use super::NewLong;
+use super::{MAX_LONG_DIGITS, NewLong};
 use crate::algo::digits;
 use crate::python::*;
 
 const SHIFT: usize = PyLong_SHIFT as usize;
 
-/// `None` for a count too large for any int to have that many bits.
+/// `None` for a count too large for any int in memory to have that many bits.
 #[inline(always)]
 unsafe fn shift_count(count: *mut PyObject) -> PyResult<Option<usize>> {
     if Py_SIZE(count) < 0 { raise!(PyExc_ValueError, "negative shift count") } else { Ok(long_value(count)) }
@@ -23,7 +23,17 @@ pub unsafe fn long_lshift(long: *mut PyObject, count: *mut PyObject) -> PyResult
         (Some(0), _) => 0.into_py(),
         (Some(value), Some(count @ ..=64)) => long_from_i128(i128::from(value) << count),
         (_, Some(count)) => shift_view_left(LongView::of(long), count),
-        (_, None) => raise!(PyExc_OverflowError, "too many digits in integer"),
+        (_, None) => refuse_huge_shift(long, count),
+    }
+}
+
+/// No memory holds the result. The error says whether `ob_size` could even count its digits.
+#[cold]
+unsafe fn refuse_huge_shift(long: *mut PyObject, count: *mut PyObject) -> PyResult {
+    let spare_bits = (MAX_LONG_DIGITS - LongView::of(long).digits.len()) as u128 * SHIFT as u128;
+    match long_value::<u128>(count) {
+        Some(bits) if bits <= spare_bits => no_memory(),
+        _ => raise!(PyExc_OverflowError, "too many digits in integer"),
     }
 }
 

@@ -1,5 +1,6 @@
 """Context variables, abstract classes, the default reduction and xxsubtype."""
 
+import re
 import abc
 import contextvars
 import copy
@@ -45,7 +46,7 @@ def having(*bases, **methods):
 for case in """
 variable.get()
 variable.get(None), other.get(), other, other.name, contextvars.Token.MISSING
-token = variable.set(1); again = variable.set(2); print(token, token.old_value, again.old_value, again.var is variable)
+token = variable.set(1); again = variable.set(2); print(re.sub("0x[0-9a-f]+", "0x", repr(token)), token.old_value, again.old_value, again.var is variable)
 variable.reset(again); print(variable.get()); variable.reset(again)
 other.reset(token)
 other.reset(1)

@@ -50,3 +50,9 @@ for signed in False, True:
 huge = [random_bits(bits) for bits in (2100, 5000, 13000, 30000)] + [2**9000 - 1, -(2**12000)]
 digest("huge", [hex(result) for a in huge for b in huge for result in (a * b, a - b, *divmod(a * a + 7, b))])
 print([int(str(a)) == a for a in huge if a.bit_length() < 14000], 3**5000 % 1000003, huge[3] / (huge[3] // 7))
+
+for count in 2**63, 2**64, 30 * (2**61 - 8), 30 * (2**61 - 8) + 1, 2**200:
+    try:
+        1 << count
+    except (MemoryError, OverflowError) as error:
+        print(count, repr(error))
