@@ -79,6 +79,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    # A background job starts with these ignored, and the cases that raise them would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
     lists = {name: {module: int(count) for module, count in rows(name)} for name in LISTS}
     expected = lists["core"] | lists["library"]
     known = {case for case, _reason in rows("known")}

@@ -96,7 +96,11 @@ fn rfind_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
 /// A number whose bit `n` is set if `test(n)` holds.
 #[inline(always)]
 fn flags_of(test: impl Fn(usize) -> bool) -> u16 {
-    (0..BLOCK).fold(0, |flags, at| flags | u16::from(test(at)) << at)
+    let mut lanes = [0_i8; BLOCK];
+    for (at, lane) in lanes.iter_mut().enumerate() {
+        *lane = if test(at) { -1 } else { 0 };
+    }
+    safe_arch::move_mask_i8_m128i(lanes.into()) as u16
 }
 
 /// Flags the positions of `block` that match both ends of the needle.

@@ -253,8 +253,11 @@ pub(super) unsafe fn set_merge(set: Set, other: Set) -> PyResult<()> {
         return entries(other).try_for_each(|entry| set_add_entry(set, entry.key, entry.hash));
     }
     if (*set).mask == (*other).mask && (*other).fill == count {
-        (*set).table.copy_from_nonoverlapping((*other).table, (*set).mask as usize + 1);
-        for_each_active(slots(other), |entry| Py_INCREF(entry.key));
+        // In groups, since one large `memcpy` between two such tables is slow on AMD processors.
+        for (index, group) in slots(other).as_chunks::<PySet_MINSIZE>().0.iter().enumerate() {
+            (*set).table.cast::<[setentry; PySet_MINSIZE]>().add(index).write(*group);
+            for_each_active(group, |entry| Py_INCREF(entry.key));
+        }
     } else {
         for_each_active(slots(other), |entry| set_insert_clean(set, setentry { key: Py_NewRef(entry.key), ..entry }));
     }
