@@ -40,7 +40,7 @@ fn main() {
 fn build_fixture(name: &str) {
     println!("cargo::rerun-if-changed=cref");
     let library = format!("{}/{name}.so", env::var("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let mut compiler = cc::Build::new().get_compiler().to_command();
+    let mut compiler = cc::Build::new().inherit_rustflags(false).get_compiler().to_command();
     let status = compiler.args(["-shared", &format!("cref/{name}.c"), "-o", &library]).status();
     assert!(status.is_ok_and(|status| status.success()), "cannot build cref/{name}.c");
 }
@@ -49,7 +49,7 @@ fn build_fixture(name: &str) {
 fn build_benchmark_loops() {
     println!("cargo::rerun-if-changed=benches/loops.c");
     let library = format!("{}/loops.so", env::var("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
+    let mut compiler = cc::Build::new().inherit_rustflags(false).opt_level(2).debug(false).get_compiler().to_command();
     let status = compiler.args(["-shared", "-s", "-pthread", "benches/loops.c", "-o", &library]).status();
     assert!(status.is_ok_and(|status| status.success()), "cannot build benches/loops.c");
 }
