@@ -48,6 +48,7 @@ int PyList_ClearFreeList(void), PyMethod_ClearFreeList(void), PyTuple_ClearFreeL
 
 /* Types and attributes. */
 PyObject *PyObject_GenericGetAttr(PyObject *, PyObject *), *PyObject_Call(PyObject *, PyObject *, PyObject *);
+PyObject *PyObject_CallObject(PyObject *, PyObject *);
 PyObject *PyType_GenericNew(PyTypeObject *, PyObject *, PyObject *);
 int PyObject_GenericSetAttr(PyObject *, PyObject *, PyObject *), PyType_Ready(PyTypeObject *);
 void PyObject_ClearWeakRefs(PyObject *), PyObject_GC_UnTrack(void *), PyType_Modified(PyTypeObject *);

@@ -32,6 +32,7 @@ static PyObject *or_none(PyObject *object) {
 #include "harness/foreign.c"
 #include "harness/frames.c"
 #include "harness/memory.c"
+#include "harness/stacks.c"
 
 #define FUNCTION(name, flags) {#name, name, flags}
 
@@ -54,6 +55,7 @@ static PyMethodDef functions[] = {
     FUNCTION(method_fields, METH_O),
     FUNCTION(recycle, METH_VARARGS),
     FUNCTION(laid_out_by_hand, METH_VARARGS),
+    FUNCTION(on_own_stack, METH_VARARGS),
     {NULL},
 };
 

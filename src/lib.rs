@@ -22,6 +22,7 @@ pub mod support;
 pub mod algo;
 pub mod cli;
 pub mod compiler;
+mod download;
 pub mod eval;
 pub mod memory;
 pub mod modules;

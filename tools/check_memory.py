@@ -3,116 +3,183 @@
 
 import argparse
 import os
+import shlex
+import signal
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from regrtest import reference_prefix, rows
+
 PROJECT = Path(__file__).resolve().parent.parent
 DRIVERS = PROJECT / "tools" / "memory_checks"
 PLANTED = PROJECT / "tests" / "planted"
+TIERS = ["reference", "eager"]
+
 VALGRIND = ["valgrind", "-q", "--error-exitcode=99", "--exit-on-first-error=yes", "--child-silent-after-fork=yes"]
 VALGRIND += ["--leak-check=full", "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"]
+# Optimised Rust may test the payload of a `None` before its tag, which valgrind takes for a bug.
+VALGRIND_OPTS = os.environ.get("VALGRIND_OPTS", "--undef-value-errors=no")
 COLLECT_ALWAYS = (
     "import gc, sys; gc.set_threshold(-1); exec(compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'))"
 )
-
-
-class Check(NamedTuple):
-    # The command that checks one program, given the one that starts the interpreter.
-    command: Callable[[list[str], Path], list[str]]
-    programs: list[Path]
-    # A program with a deliberate fault, which must be reported.
-    planted: Path
-    environment: dict[str, str]
-
-
-def programs_in(*folders: str) -> list[Path]:
-    return sorted(path for folder in folders for path in (PROJECT / folder).rglob("*.py"))
-
-
-# Those in limits/ and faults/ are about size and timing, and too slow to repeat.
-RECORDED = [
-    path
-    for path in programs_in("examples", "tests/programs")
-    if path.with_suffix(".out").exists() and path.parent.name not in ("limits", "faults")
-]
 # These register functions that Python has no way to remove, or change the interpreter for good.
 NOT_REPEATABLE = {"codecs.py", "posix_processes.py", "sys_module.py"}
 
+
+class Subject(NamedTuple):
+    """One run of the interpreter, which passes if its status is 0."""
+
+    group: str
+    name: str
+    arguments: list[str]
+    # None is an empty folder.
+    folder: Path | None = None
+    environment: dict[str, str] = {}  # noqa: RUF012
+
+
+def program(group: str, path: Path, driver: list[str]) -> Subject:
+    return Subject(group, os.path.relpath(path), ["-B", "-X", "nostdlib", *driver, path.name], path.parent)
+
+
+def recorded(*folders: str) -> list[Path]:
+    return sorted(path.with_suffix(".py") for folder in folders for path in (PROJECT / folder).rglob("*.out"))
+
+
+def programs(driver: list[str]) -> list[Subject]:
+    """Those in faults/ are about timing, which every check upsets."""
+    paths = [path for path in recorded("examples", "tests/programs") if path.parent.name != "faults"]
+    return [program("limits" if path.parent.name == "limits" else "programs", path, driver) for path in paths]
+
+
+def suite_modules() -> list[Subject]:
+    driver, environment = str(DRIVERS / "repeat_module.py"), {"PYTHONHOME": reference_prefix()}
+    return [Subject("suite", module, [driver, module], None, environment) for module, _ in rows("core")]
+
+
+def harness_programs(scratch: Path) -> list[Subject]:
+    library = scratch / "harness.so"
+    subprocess.run(["cc", "-g", "-shared", "-fPIC", PROJECT / "cref" / "harness.c", "-o", library], check=True)
+    subjects = [program("harness", path, []) for path in recorded("tests/harness")]
+    return [subject._replace(environment={"HARNESS": str(library)}) for subject in subjects]
+
+
+def study_commands() -> list[Subject]:
+    commands = (DRIVERS / "study_commands.txt").read_text().splitlines()
+    environment = {"PYTHONHOME": reference_prefix()}
+    return [Subject("study", line, ["study", *shlex.split(line)], PROJECT, environment) for line in commands]
+
+
+class Check(NamedTuple):
+    # What goes before the interpreter, and what goes between it and a program.
+    launcher: list[str]
+    driver: list[str]
+    # Given the driver and a scratch folder.
+    subjects: Callable[[list[str], Path], list[Subject]]
+    # A program with a deliberate fault, which must be reported.
+    planted: str
+
+
 CHECKS = {
     "leaks": Check(
-        lambda python, program: [*python, str(DRIVERS / "repeat.py"), program.name],
-        [path for path in RECORDED if path.name not in NOT_REPEATABLE],
-        PLANTED / "missing_decref.py",
-        {},
+        [],
+        [str(DRIVERS / "repeat.py")],
+        lambda driver, _: [it for it in programs(driver) + suite_modules() if Path(it.name).name not in NOT_REPEATABLE],
+        "missing_decref.py",
     ),
     "valgrind": Check(
-        lambda python, program: [*VALGRIND, *python, program.name],
-        RECORDED,
-        PLANTED / "extra_decref.py",
-        # Optimised Rust may test the payload of a `None` before its tag, which valgrind takes for a bug.
-        {"PYTHONMALLOC": "malloc", "VALGRIND_OPTS": os.environ.get("VALGRIND_OPTS", "--undef-value-errors=no")},
+        ["env", "PYTHONMALLOC=malloc", f"VALGRIND_OPTS={VALGRIND_OPTS}", *VALGRIND],
+        [],
+        lambda driver, scratch: programs(driver) + harness_programs(scratch) + study_commands(),
+        "extra_decref.py",
     ),
-    "collect": Check(
-        lambda python, program: [*python, "-c", COLLECT_ALWAYS, program.name],
-        RECORDED,
-        PLANTED / "extra_decref.py",
-        {},
-    ),
+    "collect": Check([], ["-c", COLLECT_ALWAYS], lambda driver, _: programs(driver), "extra_decref.py"),
     "starve": Check(
-        lambda python, program: [*python, str(DRIVERS / "starve.py"), program.name],
-        programs_in("tests/starved"),
-        PLANTED / "swallowed_failure.py",
-        {},
+        [],
+        [str(DRIVERS / "starve.py")],
+        lambda driver, _: [program("programs", path, driver) for path in sorted(PROJECT.glob("tests/starved/*.py"))],
+        "swallowed_failure.py",
     ),
 }
 
 
-def complaint(check: Check, ferropy: Path, tier: str, program: Path) -> str:
+def complaint(interpreter: list[str], tier: str, subject: Subject, timeout: int) -> str:
     """Return what went wrong, or nothing."""
-    environment = {**os.environ, "PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8", "FERROPY_TIER": tier, **check.environment}
-    command = check.command([str(ferropy), "-B", "-X", "nostdlib"], program)
-    result = subprocess.run(
-        command, cwd=program.parent, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    if result.returncode == 0:
-        return ""
-    details = result.stderr.decode(errors="replace")[-3000:]
-    return f"{os.path.relpath(program)} ({tier}): status {result.returncode}\n{details}"
+    settings = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "LC_ALL": "C.UTF-8", "FERROPY_TIER": tier}
+    with tempfile.TemporaryDirectory() as empty:
+        try:
+            result = subprocess.run(
+                interpreter + subject.arguments,
+                cwd=subject.folder or empty,
+                env={**os.environ, **settings, **subject.environment},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=timeout,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            return f"still running after {timeout} s"
+    return f"status {result.returncode}\n{result.stderr.decode(errors='replace')[-3000:]}" if result.returncode else ""
 
 
-def main() -> int:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=CHECKS)
     parser.add_argument("ferropy", type=Path, help="a binary built with --features debug-refs")
-    parser.add_argument("programs", type=Path, nargs="*", help="check these, not the project's own")
-    parser.add_argument("--tier", choices=["reference", "eager"], help="use only this tier")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth program")
+    parser.add_argument("names", nargs="*", help="check only these groups, programs or modules of the suite")
+    parser.add_argument("--tier", choices=TIERS, help="use only this tier")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth subject")
+    parser.add_argument("--verbose", action="store_true", help="report every run, with its time")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--timeout", type=int, default=1800, help="seconds for each run")
     options = parser.parse_intermixed_args()
-    check, ferropy = CHECKS[options.check], options.ferropy.resolve()
-
-    if subprocess.run([ferropy, "-c", "import sys; sys.gettotalrefcount"], capture_output=True, check=False).returncode:
+    probe = [options.ferropy.resolve(), "-c", "import sys; sys.gettotalrefcount"]
+    if subprocess.run(probe, capture_output=True, check=False).returncode:
         parser.error(f"{options.ferropy} was not built with --features debug-refs")
-    if not complaint(check, ferropy, "reference", check.planted):
-        print(f"the check is broken: it missed the fault in {check.planted}")
+    return options
+
+
+def named(name: str, check: Check, subjects: list[Subject]) -> list[Subject]:
+    if found := [subject for subject in subjects if name in (subject.group, subject.name)]:
+        return found
+    if not Path(name).is_file():
+        sys.exit(f"{name} is not a file, or anything that this check runs")
+    return [program("programs", Path(name).resolve(), check.driver)]
+
+
+def main(scratch: Path) -> int:
+    options = parse_arguments()
+    # A background job starts with this ignored, and the cases that raise it would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    check = CHECKS[options.check]
+    interpreter = [*check.launcher, str(options.ferropy.resolve())]
+    planted = program("planted", PLANTED / check.planted, check.driver)
+    if not complaint(interpreter, "reference", planted, options.timeout):
+        print(f"the check is broken: it missed the fault in {planted.name}")
         return 1
 
-    programs = [path.resolve() for path in options.programs] or check.programs[:: options.every]
-    runs = [
-        (tier, program) for program in programs for tier in ([options.tier] if options.tier else ["reference", "eager"])
-    ]
-    failures = 0
+    def fails(tier: str, subject: Subject) -> bool:
+        start = time.monotonic()
+        found = complaint(interpreter, tier, subject, options.timeout)
+        if found or options.verbose:
+            print(f"{subject.name} ({tier}, {time.monotonic() - start:.1f} s): {found or 'passed'}", flush=True)
+        return bool(found)
+
+    subjects = check.subjects(check.driver, scratch)
+    subjects = [subject for name in options.names for subject in named(name, check, subjects)] or subjects
+    tiers = [options.tier] if options.tier else TIERS
+    runs = [(tier, subject) for subject in subjects[:: options.every] for tier in tiers]
     with ThreadPoolExecutor(options.jobs) as pool:
-        for found in filter(None, pool.map(lambda run: complaint(check, ferropy, *run), runs)):
-            print(found, flush=True)
-            failures += 1
+        failures = sum(pool.map(lambda run: fails(*run), runs))
     print(f"{options.check}: {failures} of {len(runs)} runs failed")
     return int(failures > 0)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(main(Path(folder)))

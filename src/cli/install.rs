@@ -3,49 +3,19 @@
 //! Packages hold paths that the installer rewrites for their final folder, so they are installed in place, and
 //! the folder counts as a library only once it has its marker.
 
-use std::error::Error;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use sha2::{Digest, Sha256};
-
+use crate::download::{Outcome, download_verified, remove_folder, run};
 use crate::python::*;
-
-pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const DEFAULT_CHANNEL: &str = "https://conda.anaconda.org/conda-forge";
 const INSTALLER: &str = "linux-64/micromamba-2.9.0-0.tar.bz2";
 const INSTALLER_SHA256: &str = "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd";
 /// Each line is a package's path in the channel, `#`, and its SHA-256.
 const PACKAGES: &str = include_str!("packages.txt");
-
-pub(crate) fn run(command: &mut Command) -> Outcome {
-    let name = command.get_program().display().to_string();
-    let status = command.status().map_err(|error| format!("cannot run {name}: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("{name} failed ({status})").into()) }
-}
-
-/// The system's own downloader already knows the user's proxies and certificates.
-fn download(url: &str, file: &Path) -> Outcome {
-    let downloaders = [("curl", &["--fail", "--location", "--progress-bar", "--output"][..]), ("wget", &["-O"])];
-    let present = downloaders.into_iter().find(|(name, _)| programs_named(name.as_ref()).next().is_some());
-    let (name, options) = present.ok_or("downloading needs curl or wget")?;
-    run(Command::new(name).args(options).arg(file).arg(url))
-}
-
-/// Gives the contents, if they have this SHA-256.
-pub(crate) fn download_verified(url: &str, file: &Path, sha256: &str) -> Outcome<Vec<u8>> {
-    download(url, file)?;
-    let contents = fs::read(file)?;
-    let digest = format!("{:x}", Sha256::digest(&contents));
-    if digest == sha256 {
-        Ok(contents)
-    } else {
-        Err(format!("{url} has SHA-256 {digest}, not the expected {sha256}").into())
-    }
-}
 
 fn fetch_installer(channel: &str, scratch: &Path) -> Outcome<Command> {
     let (compressed, archive) = (scratch.join("installer.tar.bz2"), scratch.join("installer.tar"));
@@ -70,10 +40,6 @@ fn install_into(prefix: &Path, scratch: &Path) -> Outcome {
     // Left to itself, the installer would keep notes and packages in the home folder.
     run(installer.env("HOME", scratch).env("CONDA_PKGS_DIRS", scratch.join("packages")).stdin(Stdio::null()))?;
     Ok(fs::write(prefix.join(INSTALLED_MARKER), PACKAGES)?)
-}
-
-pub(crate) fn remove_folder(folder: &Path) -> io::Result<()> {
-    fs::remove_dir_all(folder).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 /// Gives the line to print.

@@ -7,13 +7,6 @@ use crate::python::*;
 
 pub const HELP: &str = include_str!("help.txt");
 
-pub enum Program {
-    Command(OsString),
-    Module(OsString),
-    Script { path: OsString, skip_first_line: bool },
-    StandardInput,
-}
-
 pub enum Request {
     Run(Program),
     Help,

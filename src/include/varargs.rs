@@ -16,16 +16,6 @@ pub struct VaList {
 }
 
 impl VaList {
-    /// A list of integer and pointer arguments, for calling a `*V` function from Rust. It borrows `words`.
-    pub fn from_words(words: &[usize]) -> Self {
-        VaList {
-            gp_offset: INTEGER_REGISTER_BYTES,
-            fp_offset: ALL_REGISTER_BYTES,
-            overflow_arg_area: words.as_ptr().cast_mut().cast(),
-            reg_save_area: null_mut(),
-        }
-    }
-
     /// The next integer or pointer argument.
     #[inline]
     pub unsafe fn arg<T: Copy>(&mut self) -> T {

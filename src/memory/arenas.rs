@@ -31,6 +31,7 @@ const EMPTY_ARENAS_KEPT: usize = 8;
 static mut ALLOCATOR: PyObjectArenaAllocator =
     PyObjectArenaAllocator { ctx: null_mut(), alloc: Some(map_aligned), free: Some(unmap) };
 
+#[inline(never)]
 unsafe extern "C" fn map_aligned(_: *mut c_void, size: usize) -> *mut c_void {
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
     let mapping = libc::mmap(null_mut(), size + ARENA_SIZE, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0);

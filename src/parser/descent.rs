@@ -206,7 +206,7 @@ impl<'source, 'host> Parser<'source, 'host> {
 
     pub fn add_link(&mut self) -> Result<()> {
         self.height += 1;
-        if self.height * STACK_BYTES_TO_DROP_NODE > self.host.stack_room() { Err(Error::TooDeep) } else { Ok(()) }
+        if self.host.has_stack_room(self.height * STACK_BYTES_TO_DROP_NODE) { Ok(()) } else { Err(Error::TooDeep) }
     }
 
     /// Records a fault that the grammar allows. Parsing goes on.

@@ -50,11 +50,11 @@ pub trait Host {
     /// Issues a `DeprecationWarning`. Returns false if the filters make it an error.
     fn warn(&mut self, message: &str, line: i32, in_fstring: bool) -> Result<bool>;
 
-    /// How many bytes of the native stack are left.
-    fn stack_room(&self) -> usize;
+    /// Whether this many more bytes of the native stack may be used.
+    fn has_stack_room(&self, bytes: usize) -> bool;
 
     /// Every pass calls this as it recurses.
     fn check_stack(&self) -> Result<()> {
-        if self.stack_room() == 0 { Err(Error::TooDeep) } else { Ok(()) }
+        if self.has_stack_room(0) { Ok(()) } else { Err(Error::TooDeep) }
     }
 }

@@ -114,3 +114,8 @@ fn the_prompt_gives_up_when_memory_never_returns() {
     let input = "import _testcapi\n_testcapi.set_nomemory(0)\n";
     assert!(matches!(Sandbox::with_library().ferropy(&["-i"]).fed(input).status, Some(1 | 120)));
 }
+
+#[test]
+fn the_debug_allocator_lets_threading_finish() {
+    Sandbox::with_library().run(&["-X", "dev", "-c", "import threading; print('done')"]).prints("done\n");
+}

@@ -2,7 +2,7 @@
 
 import sys
 
-from totals import growth
+from totals import exit_if_leaking
 
 with open(sys.argv[1], "rb") as file:
     SOURCE = file.read()
@@ -19,6 +19,4 @@ def run() -> None:
 
 
 del sys.argv[0]
-references, blocks = growth(run, 3)
-if references > 0 or blocks > 0:
-    sys.exit(f"each run leaks {references} references and {blocks} blocks")
+exit_if_leaking(run)

@@ -257,7 +257,7 @@ pub unsafe fn call_directly(
 ) -> Option<*mut PyObject> {
     let thread = PyThreadState_GET();
     let caller = (*thread).frame.check().ok()?;
-    require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;
+    require(may_call_in_loop(thread, 1) && !native_stack_may_be_low())?;
     let callee = direct_frame(caller, function, args.cast_mut(), count as usize)?;
     push_frame(thread, callee, null_mut(), return_to_native);
     let result = next(instructions_of((*callee).f_code), callee).run();

@@ -137,7 +137,7 @@ pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Ste
 /// Runs a generator's frame for native code, by the shortest way; `None` if it has to go the long one.
 #[inline(always)]
 pub unsafe fn resume_directly(thread: *mut PyThreadState, frame: Frame) -> Option<*mut PyObject> {
-    require(may_call_in_loop(thread, 1) && !native_stack_is_low())?;
+    require(may_call_in_loop(thread, 1) && !native_stack_may_be_low())?;
     let mut start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
     if (*start).opcode == op::POP_TOP && *stack(start, frame, 1) == Py_None() {
         (*Py_None()).ob_refcnt -= 1;

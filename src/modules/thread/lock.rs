@@ -11,10 +11,14 @@ struct LockObject {
     count: c_ulong,
 }
 
+/// `lock` and `count` lie where a `LockObject` has them, so the two share the code that uses only those.
 #[repr(C)]
 struct RLockObject {
-    base: LockObject,
+    ob_base: PyObject,
+    lock: PyThread_type_lock,
     owner: c_ulong,
+    count: c_ulong,
+    weakreflist: *mut PyObject,
 }
 
 /// The nanoseconds to wait; `None` for no limit.
@@ -66,9 +70,7 @@ unsafe fn new_lock(ty: *mut PyTypeObject) -> PyResult {
 }
 
 unsafe fn lock_dealloc(lock: *mut LockObject) {
-    if !(*lock).weakreflist.is_null() {
-        PyObject_ClearWeakRefs(lock.cast());
-    }
+    PyObject_ClearWeakRefs(lock.cast());
     PyThread_free_lock((*lock).lock);
     free_instance(lock);
 }
@@ -151,10 +153,10 @@ unsafe fn rlock_is_owned(rlock: *mut RLockObject) -> bool {
 unsafe fn rlock_acquire(rlock: *mut RLockObject, blocking: IntFlag, timeout: Option<*mut PyObject>) -> PyResult<bool> {
     let timeout = parse_timeout(blocking, timeout)?;
     if rlock_is_owned(rlock) {
-        let Some(count) = (*rlock).base.count.checked_add(1) else {
+        let Some(count) = (*rlock).count.checked_add(1) else {
             return raise!(PyExc_OverflowError, "Internal lock count overflowed");
         };
-        (*rlock).base.count = count;
+        (*rlock).count = count;
         return Ok(true);
     }
     let acquired = acquire_timed(rlock.cast(), timeout)?;
@@ -169,10 +171,10 @@ unsafe fn not_acquired<T>() -> PyResult<T> {
 }
 
 unsafe fn rlock_release(rlock: *mut RLockObject) -> PyResult<()> {
-    match (*rlock).base.count {
+    match (*rlock).count {
         _ if !rlock_is_owned(rlock) => not_acquired()?,
         1 => _ = rlock_release_save(rlock)?,
-        _ => (*rlock).base.count -= 1,
+        _ => (*rlock).count -= 1,
     }
     Ok(())
 }
@@ -185,7 +187,7 @@ unsafe fn rlock_release_save(rlock: *mut RLockObject) -> PyResult<(c_ulong, c_ul
     if !lock_locked(rlock.cast()) {
         return not_acquired();
     }
-    let saved = ((*rlock).base.count, (&raw mut (*rlock).owner).replace(0));
+    let saved = ((*rlock).count, (&raw mut (*rlock).owner).replace(0));
     release_fully(rlock.cast());
     Ok(saved)
 }
@@ -204,18 +206,18 @@ impl FromArg for SavedState {
 }
 
 unsafe fn rlock_acquire_restore(rlock: *mut RLockObject, SavedState(count, owner): SavedState) -> PyResult<()> {
-    let native = (*rlock).base.lock;
+    let native = (*rlock).lock;
     if PyThread_acquire_lock(native, NOWAIT_LOCK) == 0
         && allow_threads(|| PyThread_acquire_lock(native, WAIT_LOCK)) == 0
     {
         return raise!(PyExc_RuntimeError, "couldn't acquire lock");
     }
-    ((*rlock).base.count, (*rlock).owner) = (count, owner);
+    ((*rlock).count, (*rlock).owner) = (count, owner);
     Ok(())
 }
 
 unsafe fn rlock_repr(rlock: *mut RLockObject) -> PyResult {
-    let (owner, count) = ((*rlock).owner, (*rlock).base.count);
+    let (owner, count) = ((*rlock).owner, (*rlock).count);
     text!("<{} {} object owner={owner} count={count} at {rlock:p}>", state(rlock.cast()), type_name(rlock))
 }
 
@@ -223,7 +225,7 @@ pub(super) static mut RLOCK_TYPE: PyTypeObject = PyTypeObject {
     tp_dealloc: destructor!(lock_dealloc),
     tp_repr: reprfunc!(rlock_repr),
     tp_flags: type_flags!(BASETYPE),
-    tp_weaklistoffset: field_offset!(LockObject, weakreflist),
+    tp_weaklistoffset: field_offset!(RLockObject, weakreflist),
     tp_methods: methods![
         rlock_acquire: "acquire(blocking=True, timeout=-1)", "Take the lock, or once more if this thread holds it.";
         rlock_release: "release()", "Undo one acquire by this thread.";

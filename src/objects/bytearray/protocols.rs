@@ -82,8 +82,10 @@ unsafe fn bytearray_reduce(array: *mut PyObject) -> PyResult {
 }
 
 #[unsafe(no_mangle)]
-pub static mut PyByteArrayIter_Type: PyTypeObject =
-    index_iterator_type(c"bytearray_iterator", unaryfunc!(bytes_iter_next));
+pub static mut PyByteArrayIter_Type: PyTypeObject = PyTypeObject {
+    tp_methods: BYTEARRAY_ITERATOR_METHODS,
+    ..index_iterator_type(c"bytearray_iterator", unaryfunc!(bytes_iter_next))
+};
 
 #[unsafe(no_mangle)]
 pub static mut PyByteArray_Type: PyTypeObject = PyTypeObject {

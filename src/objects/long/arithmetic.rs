@@ -35,7 +35,8 @@ pub(super) unsafe fn add_views(a: LongView, b: LongView) -> PyResult {
     let (greater, lesser) = if digits::compare(a.digits, b.digits).is_lt() { (b, a) } else { (a, b) };
     let mut difference = NewLong::new(greater.digits.len())?;
     vectorized!(difference.len(), digits::subtract(&mut difference, greater.digits, lesser.digits));
-    Ok(difference.finish(greater.negative))
+    // CPython 3.7 does not look for a difference among the cached ints.
+    Ok(difference.finish_unshared(greater.negative))
 }
 
 #[inline]

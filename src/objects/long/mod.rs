@@ -31,7 +31,7 @@ pub(super) const fn static_long(ty: *mut PyTypeObject, value: isize) -> PyLongOb
     PyLongObject { ob_base: PyVarObject_HEAD_INIT(ty, value.signum()), ob_digit: [value.unsigned_abs() as digit] }
 }
 
-/// The only copies of -5 to 256.
+/// The shared copies of -5 to 256.
 pub static mut SMALL_INTS: [PyLongObject; NSMALLNEGINTS + NSMALLPOSINTS] = {
     let mut table = [PyLongObject::ZEROED; _];
     let mut index = 0;
@@ -182,12 +182,19 @@ impl NewLong {
     /// Drops leading zeros, and swaps a small value for the cached one.
     #[inline(always)]
     unsafe fn finish(self, negative: bool) -> Owned {
+        let long = self.finish_unshared(negative);
+        match medium_value(*long) {
+            Some(value @ -5..=256) => Owned::new_ref(get_small_int(value)),
+            _ => long,
+        }
+    }
+
+    /// Only zero is swapped for the cached one.
+    #[inline(always)]
+    unsafe fn finish_unshared(self, negative: bool) -> Owned {
         let length = digits::trimmed(&self).len() as Py_ssize_t;
         Py_SET_SIZE(*self.0, if negative { -length } else { length });
-        match medium_value(*self.0) {
-            Some(value @ -5..=256) => Owned::new_ref(get_small_int(value)),
-            _ => self.0,
-        }
+        if length == 0 { Owned::new_ref(get_small_int(0)) } else { self.0 }
     }
 }
 

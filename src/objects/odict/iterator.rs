@@ -93,6 +93,7 @@ const fn view_type(name: &'static CStr, base: *mut PyTypeObject) -> PyTypeObject
         tp_iter: getiterfunc!(view_iter::<false>),
         tp_methods: methods![view_iter::<true>: "__reversed__()", "Return an iterator from the last to the first.";],
         tp_base: base,
+        tp_flags: TypeFlags::empty(),
         ..PyTypeObject::new::<_PyDictViewObject>(name)
     }
 }

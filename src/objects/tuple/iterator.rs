@@ -60,11 +60,19 @@ unsafe fn setstate(iterator: *mut IndexIterator, state: *mut PyObject) -> PyResu
     Ok(())
 }
 
-const METHODS: *mut PyMethodDef = methods![
-    length_hint: "__length_hint__()", "Return how many items are left.";
-    reduce: "__reduce__()", "Return the state, for pickling.";
-    setstate: "__setstate__(state, /)", "Restore the state, for unpickling.";
-];
+macro_rules! iterator_methods {
+    ($reduce:tt) => {
+        methods![
+            length_hint: "__length_hint__()", "Return how many items are left.";
+            reduce: $reduce, "Return the state, for pickling.";
+            setstate: "__setstate__(state, /)", "Restore the state, for unpickling.";
+        ]
+    };
+}
+
+const METHODS: *mut PyMethodDef = iterator_methods!("__reduce__()");
+/// CPython publishes this one signature.
+pub const BYTEARRAY_ITERATOR_METHODS: *mut PyMethodDef = iterator_methods!("__reduce__($self, /)");
 
 /// The type of an iterator over a tuple, list, `str`, `bytes` or `bytearray`: they differ only in `next`.
 pub const fn index_iterator_type(name: &'static CStr, next: Option<iternextfunc>) -> PyTypeObject {

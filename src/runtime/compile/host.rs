@@ -115,8 +115,8 @@ impl crate::parser::Host for RuntimeHost {
         }
     }
 
-    fn stack_room(&self) -> usize {
-        unsafe { native_stack_room() }
+    fn has_stack_room(&self, bytes: usize) -> bool {
+        unsafe { native_stack_has_room(bytes) }
     }
 
     fn character_named(&mut self, name: &[u8]) -> Result<Option<u32>, String> {

@@ -36,6 +36,10 @@ unsafe fn call_py_exitfuncs(interp: *mut PyInterpreterState) {
 /// Leaves no thread current.
 pub(super) unsafe fn delete_interpreter(interp: *mut PyInterpreterState) {
     PyInterpreterState_Clear(interp);
+    // Deleting a thread state can free an object, which the debug allocator must not take for a lack of the GIL.
+    if interp == _PyGILState_GetInterpreterStateUnsafe() {
+        _PyGILState_Fini();
+    }
     PyThreadState_Swap(null_mut());
     PyInterpreterState_Delete(interp);
 }

@@ -2,10 +2,12 @@
 
 mod editor;
 mod interactive;
+mod program;
 mod readline;
 
 pub(crate) use editor::install_line_editor;
 pub use interactive::*;
+pub(crate) use program::*;
 pub use readline::*;
 
 use crate::python::*;

@@ -118,7 +118,7 @@ unsafe fn run(matches: &ArgMatches, output: &mut Output) -> Outcome {
     // A file takes the very route of `ferropy FILE`, so that it sees the same counts.
     let outcome = match &statement {
         Some(code) => run_in_main(**code).map(|_| 0),
-        None => crate::cli::run_file(subject.code.clone()),
+        None => crate::python::run_file(subject.code.clone()),
     };
     let complaint = end();
     match outcome? {

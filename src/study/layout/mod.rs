@@ -82,11 +82,6 @@ pub unsafe fn show(object: *mut PyObject, format: &str, output: &mut Output) {
     View::of_object(object, DEFAULT_LIMIT).write(format, output);
 }
 
-/// Shows the struct of this name, if there is one.
-pub unsafe fn show_struct(name: &str, format: &str, output: &mut Output) -> Option<()> {
-    struct_named(name).map(|layout| View::of_struct(layout).write(format, output))
-}
-
 #[derive(Default)]
 struct Row {
     offset: isize,

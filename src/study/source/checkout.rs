@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{CPlace, Excerpt};
-use crate::cli::install::{Outcome, download_verified, remove_folder, run};
+use crate::download::{Outcome, download_verified, remove_folder, run};
 use crate::python::user_data_folder;
 
 const VERSION: &str = "3.7.16";

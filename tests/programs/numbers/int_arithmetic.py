@@ -56,3 +56,6 @@ for count in 2**63, 2**64, 30 * (2**61 - 8), 30 * (2**61 - 8) + 1, 2**200:
         1 << count
     except (MemoryError, OverflowError) as error:
         print(count, repr(error))
+
+large, five, zero = 2**70, 5, 0
+print(large - (large - 5) is five, (5 - large) + large is five, large - (large + 0) is zero, (large - (large - 5)) + 0 is five)
