@@ -9,6 +9,8 @@
 //! - No `&mut` is formed to an object that Python code can reach: any decref, comparison, hash or allocation can
 //!   run Python code.
 #![allow(unsafe_op_in_unsafe_fn, static_mut_refs, unpredictable_function_pointer_comparisons)]
+// rustc warns that `#[inline(always)]` is ignored on an exported function, but LLVM is still told, and obeys.
+#![allow(unused_attributes)]
 #![allow(non_snake_case, non_camel_case_types, non_upper_case_globals)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments, clippy::redundant_closure_call)]
 

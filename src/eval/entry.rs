@@ -91,6 +91,7 @@ pub(super) unsafe fn with_arguments(
 }
 
 /// Steals an untracked frame that has not started.
+#[inline(always)]
 pub(super) unsafe fn make_generator(
     frame: *mut PyFrameObject,
     name: *mut PyObject,
@@ -118,6 +119,7 @@ pub(super) unsafe fn make_generator(
 
 /// Applies `sys.set_coroutine_wrapper`.
 #[cold]
+#[inline(never)]
 unsafe fn wrap_coroutine(coroutine: Owned) -> PyResult {
     let thread = PyThreadState_GET();
     let wrapper = Owned::new_ref((*thread).coroutine_wrapper);

@@ -100,6 +100,17 @@ pub unsafe fn Py_DECREF<T>(op: *mut T) {
     }
 }
 
+/// Gives up a reference unless it is the last.
+#[inline(always)]
+pub unsafe fn release_shared<T>(object: *mut T) -> bool {
+    if Py_REFCNT(object) <= 1 {
+        std::hint::cold_path();
+        return false;
+    }
+    (*object.cast::<PyObject>()).ob_refcnt -= 1;
+    true
+}
+
 /// Freed memory is filled with bytes that read as a negative count too.
 #[cfg(feature = "debug-refs")]
 #[cold]
@@ -186,6 +197,15 @@ pub unsafe fn copy_references(from: *const *mut PyObject, to: *mut *mut PyObject
         *to.add(index) = Py_NewRef(*from.add(index));
         keep_loop_rolled();
     }
+}
+
+/// Tells the optimiser which way to lay out a branch.
+#[inline(always)]
+pub fn likely(condition: bool) -> bool {
+    if !condition {
+        std::hint::cold_path();
+    }
+    condition
 }
 
 /// For a loop that seldom goes round more than twice, where the set-up for unrolling costs more than it saves.

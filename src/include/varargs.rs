@@ -5,7 +5,7 @@ use crate::python::*;
 const INTEGER_REGISTER_BYTES: c_uint = 6 * 8;
 const ALL_REGISTER_BYTES: c_uint = INTEGER_REGISTER_BYTES + 8 * 16;
 
-/// A `va_list` parameter in C is a pointer to this. Copying the struct is `va_copy`.
+/// A `va_list` parameter in C is a pointer to this.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct VaList {
@@ -16,6 +16,18 @@ pub struct VaList {
 }
 
 impl VaList {
+
+    /// `va_copy`. C has just stored the fields one by one, and a wider load would wait for them to reach the cache.
+    #[inline(always)]
+    pub unsafe fn copy_of(list: *mut VaList) -> Self {
+        VaList {
+            gp_offset: (&raw const (*list).gp_offset).read_volatile(),
+            fp_offset: (&raw const (*list).fp_offset).read_volatile(),
+            overflow_arg_area: (&raw const (*list).overflow_arg_area).read_volatile(),
+            reg_save_area: (&raw const (*list).reg_save_area).read_volatile(),
+        }
+    }
+
     /// The next integer or pointer argument.
     #[inline]
     pub unsafe fn arg<T: Copy>(&mut self) -> T {

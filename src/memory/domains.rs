@@ -133,10 +133,15 @@ pub unsafe fn free_object_block_at_once(block: *mut c_void) -> bool {
 
 macro_rules! allocation_functions {
     ($($domain:ident: $malloc:ident, $calloc:ident, $realloc:ident, $free:ident;)*) => {$(
+        #[inline(always)]
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $malloc(size: usize) -> *mut c_void {
             let block = if $domain == PYMEM_DOMAIN_RAW { null_mut() } else { ready_object_block(size) };
-            if block.is_null() { allocate_in($domain, size) } else { block }
+            if block.is_null() {
+                std::hint::cold_path();
+                return allocate_in($domain, size);
+            }
+            block
         }
 
         #[unsafe(no_mangle)]
@@ -154,6 +159,7 @@ macro_rules! allocation_functions {
             if $domain != PYMEM_DOMAIN_RAW && POOLS_ARE_DIRECT {
                 pymalloc_free(null_mut(), block);
             } else {
+                std::hint::cold_path();
                 free_in($domain, block);
             }
         }

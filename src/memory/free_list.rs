@@ -31,7 +31,11 @@ impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
     /// For the quick tier, which does not run while the probe has an observer.
     #[inline(always)]
     pub unsafe fn take_unobserved(&mut self) -> Option<*mut T> {
-        let object = self.head.check().ok()?;
+        let object = self.head;
+        if object.is_null() {
+            std::hint::cold_path();
+            return None;
+        }
         self.head = *Self::link(object);
         self.length -= 1;
         Some(object)
@@ -40,16 +44,17 @@ impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
     /// Keeps a dead object, unless the list is full.
     #[inline(always)]
     pub unsafe fn give(&mut self, object: *mut T) -> bool {
-        let list = self.name;
-        if self.length < LIMIT {
+        let (is_kept, list) = (self.give_unobserved(object), self.name);
+        if is_kept {
             event!(FreeListGive { list, object: object.cast() });
         }
-        self.give_unobserved(object)
+        is_kept
     }
 
     #[inline(always)]
     pub unsafe fn give_unobserved(&mut self, object: *mut T) -> bool {
         if self.length >= LIMIT {
+            std::hint::cold_path();
             return false;
         }
         *Self::link(object) = self.head;

@@ -107,11 +107,20 @@ unsafe fn call_by_convention(
         (MethodFlags::O, false) if nargs == 1 => function.plain.unwrap_unchecked()(receiver, *args),
         (MethodFlags::FASTCALL, false) => (function.fast)(receiver, args, nargs),
         (FASTCALL_AND_KEYWORDS, _) => (function.fast_with_keywords)(receiver, args, nargs, kwnames),
-        (MethodFlags::VARARGS, false) | (VARARGS_AND_KEYWORDS, _) => {
-            with_tuple_and_dict(args, nargs, kwnames, |tuple, dict| call_varargs(def, receiver, tuple, dict))
-        }
+        (MethodFlags::VARARGS, false) | (VARARGS_AND_KEYWORDS, _) => pack_and_call(def, receiver, args, nargs, kwnames),
         _ => refuse_call(def, nargs, has_keywords),
     }
+}
+
+#[inline(never)]
+unsafe fn pack_and_call(
+    def: *mut PyMethodDef,
+    receiver: *mut PyObject,
+    args: *const *mut PyObject,
+    nargs: Py_ssize_t,
+    kwnames: *mut PyObject,
+) -> *mut PyObject {
+    with_tuple_and_dict(args, nargs, kwnames, |tuple, dict| call_varargs(def, receiver, tuple, dict))
 }
 
 #[inline(always)]
@@ -130,6 +139,7 @@ unsafe fn call_varargs(
     }
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyMethodDef_RawFastCallKeywords(
     def: *mut PyMethodDef,
@@ -167,8 +177,8 @@ pub unsafe extern "C" fn _PyCFunction_FastCallKeywords(
     kwnames: *mut PyObject,
 ) -> *mut PyObject {
     probe!(_PyCFunction_FastCallKeywords(func, args, nargs, kwnames));
-    let def = (*func.cast::<PyCFunctionObject>()).m_ml;
-    checked_result(func, _PyMethodDef_RawFastCallKeywords(def, PyCFunction_GET_SELF(func), args, nargs, kwnames))
+    let (def, receiver) = ((*func.cast::<PyCFunctionObject>()).m_ml, PyCFunction_GET_SELF(func));
+    checked_result(func, split_on_observer!(_PyMethodDef_RawFastCallKeywords(def, receiver, args, nargs, kwnames)))
 }
 
 #[unsafe(no_mangle)]

@@ -14,7 +14,7 @@ pub struct enumobject {
     pub en_longindex: *mut PyObject,
 }
 
-unsafe fn enum_new_impl(ty: *mut PyTypeObject, iterable: *mut PyObject, start: Option<*mut PyObject>) -> PyResult {
+pub unsafe fn enum_new_impl(ty: *mut PyTypeObject, iterable: *mut PyObject, start: Option<*mut PyObject>) -> PyResult {
     let start = start.map(|start| PyNumber_Index(start).owned()).transpose()?;
     let index = start.as_ref().map_or(Some(0), |start| long_value::<Py_ssize_t>(**start));
     let (source, pair) = (iterate(iterable)?.0, ((), ()).into_py()?);
@@ -77,9 +77,12 @@ pub(super) unsafe fn exhaust_reverse_iterator(iterator: *mut IndexIterator) -> O
     None
 }
 
-unsafe fn reversed_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject) -> PyResult {
+pub unsafe fn reversed_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject) -> PyResult {
     if PyList_CheckExact(sequence) {
         return new_reverse_iterator(&raw mut PyListRevIter_Type, sequence, Py_SIZE(sequence));
+    }
+    if PyRange_Check(sequence) {
+        return range_reverse(sequence.cast());
     }
     match lookup_special(sequence, id!("__reversed__"))? {
         Some(method) if *method != Py_None() => call(*method, &[]),

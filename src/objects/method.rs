@@ -5,6 +5,7 @@ use crate::python::*;
 pub static mut METHOD_FREE_LIST: FreeList<PyMethodObject, 256> = FreeList::new("method");
 
 /// Binds a callable to its first argument.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyMethod_New(func: *mut PyObject, receiver: *mut PyObject) -> *mut PyObject {
     probe!(PyMethod_New(func, receiver));
@@ -30,6 +31,19 @@ pub unsafe extern "C" fn PyMethod_New(func: *mut PyObject, receiver: *mut PyObje
 unsafe fn method_dealloc(method: *mut PyMethodObject) {
     probe!(method_dealloc(method));
     PyObject_GC_UnTrack(method.cast());
+    let PyMethodObject { im_func, im_self, im_weakreflist, .. } = *method;
+    let frees_nothing_else = Py_REFCNT(im_func) > 1 && Py_REFCNT(im_self) > 1 && im_func != im_self;
+    if frees_nothing_else && im_weakreflist.is_null() && may_free_at_once() && METHOD_FREE_LIST.give_unobserved(method)
+    {
+        (*im_func).ob_refcnt -= 1;
+        (*im_self).ob_refcnt -= 1;
+    } else {
+        release_method(method);
+    }
+}
+
+#[inline(never)]
+unsafe fn release_method(method: *mut PyMethodObject) {
     trashcan(method, || {
         if !(*method).im_weakreflist.is_null() {
             PyObject_ClearWeakRefs(method.cast());

@@ -108,7 +108,11 @@ impl SliceBounds {
     /// This may run `__index__`, so read the sequence's size only afterwards.
     #[inline(always)]
     pub unsafe fn unpack(slice: *mut PyObject) -> PyResult<Self> {
-        let [from, to, by] = parts(slice);
+        Self::from_parts(parts(slice))
+    }
+
+    #[inline(always)]
+    pub unsafe fn from_parts([from, to, by]: [*mut PyObject; 3]) -> PyResult<Self> {
         // Callers negate the step.
         let step = bound_or(by, 1)?.max(-PY_SSIZE_T_MAX);
         if step == 0 {
@@ -131,6 +135,7 @@ pub unsafe extern "C" fn PySlice_Unpack(
 }
 
 /// Brings the bounds inside a sequence of `length` items, and returns how many they select.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PySlice_AdjustIndices(
     length: Py_ssize_t,

@@ -144,6 +144,7 @@ pub fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
 macro_rules! probe {
     ($function:ident($($argument:ident),*)) => {
         if $crate::probe::active() {
+            std::hint::cold_path();
             use $crate::probe::{self, Observed, Site, State};
             if probe::STATE == State::On {
                 static SITE: Site = Site {
@@ -165,7 +166,21 @@ macro_rules! probe {
 macro_rules! event {
     ($($event:tt)*) => {
         if $crate::probe::active() {
+            std::hint::cold_path();
             $crate::probe::out_of_line(move || $crate::probe::report(&$crate::probe::Event::$($event)*));
+        }
+    };
+}
+
+/// Compiles an expression twice. The optimiser then drops the probes and notes from the copy that runs while nobody
+/// observes, and the registers that they would have it save.
+macro_rules! split_on_observer {
+    ($body:expr) => {
+        if $crate::probe::active() {
+            std::hint::cold_path();
+            $crate::probe::out_of_line(move || $body)
+        } else {
+            $body
         }
     };
 }

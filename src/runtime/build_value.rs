@@ -15,8 +15,6 @@ struct Builder<'a> {
     lengths: LengthType,
 }
 
-const SEPARATORS: &[u8] = b",: \t";
-
 impl Builder<'_> {
     unsafe fn eat(&mut self, symbol: u8) -> bool {
         let found = *self.format == symbol;
@@ -27,10 +25,12 @@ impl Builder<'_> {
     }
 
     /// How many values come before `end`, a nested one counting once.
+    #[inline(always)]
     unsafe fn count_until(&self, end: u8) -> PyResult<Py_ssize_t> {
         let (mut at, mut count, mut depth) = (self.format, 0, 0);
         while depth > 0 || *at != end {
             match *at {
+                unit if unit.is_ascii_alphabetic() => count += Py_ssize_t::from(depth == 0),
                 0 => return raise!(PyExc_SystemError, "unmatched paren in format"),
                 b')' | b']' | b'}' => depth -= 1,
                 b'#' | b'&' | b',' | b':' | b' ' | b'\t' => {}
@@ -56,7 +56,7 @@ impl Builder<'_> {
                 // The later values are built all the same, as an `N` among them has handed over its reference.
                 Err(_) => {
                     let error = FetchedError::take();
-                    drop(self.value());
+                    drop(self.any_value());
                     error.restore();
                 }
             }
@@ -94,6 +94,7 @@ impl Builder<'_> {
         create(start, if length < 0 { measure(start) as Py_ssize_t } else { length }).owned()
     }
 
+    #[inline(always)]
     unsafe fn object(&mut self, steal: bool) -> PyResult {
         if self.eat(b'&') {
             let convert = self.args.arg::<unsafe extern "C" fn(*mut c_void) -> *mut PyObject>();
@@ -105,8 +106,23 @@ impl Builder<'_> {
         }
     }
 
+    /// The commonest units are built in line.
+    #[inline(always)]
     unsafe fn value(&mut self) -> PyResult {
-        while SEPARATORS.contains(&*self.format) {
+        if self.eat(b'O') {
+            self.object(false)
+        } else if self.eat(b'i') {
+            long_from_i64(self.args.arg::<c_int>().into()).owned()
+        } else if self.eat(b'(') {
+            self.tuple_until(b')')
+        } else {
+            self.any_value()
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn any_value(&mut self) -> PyResult {
+        while matches!(*self.format, b',' | b':' | b' ' | b'\t') {
             self.format = self.format.add(1);
         }
         let unit = *self.format;
@@ -139,6 +155,7 @@ pub(super) unsafe fn build_arguments(format: *const c_char, args: &mut VaList, l
     Builder { format: format.cast(), args, lengths }.tuple_until(0)
 }
 
+#[inline(always)]
 unsafe fn va_build_value(format: *const c_char, mut args: VaList, lengths: LengthType) -> PyResult {
     let mut builder = Builder { format: format.cast(), args: &mut args, lengths };
     match builder.count_until(0)? {
@@ -150,12 +167,12 @@ unsafe fn va_build_value(format: *const c_char, mut args: VaList, lengths: Lengt
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn Py_VaBuildValue(format: *const c_char, args: *mut VaList) -> *mut PyObject {
-    va_build_value(format, *args, LengthType::Int).into_c()
+    va_build_value(format, VaList::copy_of(args), LengthType::Int).into_c()
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _Py_VaBuildValue_SizeT(format: *const c_char, args: *mut VaList) -> *mut PyObject {
-    va_build_value(format, *args, LengthType::Size).into_c()
+    va_build_value(format, VaList::copy_of(args), LengthType::Size).into_c()
 }
 
 /// An `O&` converter that leaves `*result` alone for `None`.

@@ -8,15 +8,23 @@ use super::sites::{Family, Specialization, plan};
 use super::*;
 
 macro_rules! operators {
-    ($($name:ident: $binary:ident, $in_place:ident;)*) => {
+    ($($name:ident: $binary:ident, $in_place:ident $(, $slot:ident)?;)*) => {
         /// On numbers, an operator and its in-place form are the same.
         #[derive(Clone, Copy, PartialEq)]
         pub(super) enum Operator { $($name),* }
 
         impl Operator {
-            pub(super) const fn of(opcode: u8) -> Option<Self> {
+            /// The opcode's operator, and whether it is the in-place form.
+            pub(super) const fn of(opcode: u8) -> Option<(Self, bool)> {
                 match opcode {
-                    $(op::$binary | op::$in_place => Some(Operator::$name),)*
+                    $(op::$binary | op::$in_place => Some((Operator::$name, opcode == op::$in_place)),)*
+                    _ => None,
+                }
+            }
+
+            pub(super) unsafe fn slot_of(self, ty: *mut PyTypeObject) -> Option<binaryfunc> {
+                match self {
+                    $($(Operator::$name => type_slot!(ty, tp_as_number.$slot),)?)*
                     _ => None,
                 }
             }
@@ -25,18 +33,18 @@ macro_rules! operators {
 }
 
 operators! {
-    Add: BINARY_ADD, INPLACE_ADD;
-    Subtract: BINARY_SUBTRACT, INPLACE_SUBTRACT;
-    Multiply: BINARY_MULTIPLY, INPLACE_MULTIPLY;
-    Divide: BINARY_TRUE_DIVIDE, INPLACE_TRUE_DIVIDE;
-    FloorDivide: BINARY_FLOOR_DIVIDE, INPLACE_FLOOR_DIVIDE;
-    Modulo: BINARY_MODULO, INPLACE_MODULO;
+    Add: BINARY_ADD, INPLACE_ADD, nb_add;
+    Subtract: BINARY_SUBTRACT, INPLACE_SUBTRACT, nb_subtract;
+    Multiply: BINARY_MULTIPLY, INPLACE_MULTIPLY, nb_multiply;
+    Divide: BINARY_TRUE_DIVIDE, INPLACE_TRUE_DIVIDE, nb_true_divide;
+    FloorDivide: BINARY_FLOOR_DIVIDE, INPLACE_FLOOR_DIVIDE, nb_floor_divide;
+    Modulo: BINARY_MODULO, INPLACE_MODULO, nb_remainder;
     Power: BINARY_POWER, INPLACE_POWER;
-    And: BINARY_AND, INPLACE_AND;
-    Or: BINARY_OR, INPLACE_OR;
-    Xor: BINARY_XOR, INPLACE_XOR;
-    ShiftLeft: BINARY_LSHIFT, INPLACE_LSHIFT;
-    ShiftRight: BINARY_RSHIFT, INPLACE_RSHIFT;
+    And: BINARY_AND, INPLACE_AND, nb_and;
+    Or: BINARY_OR, INPLACE_OR, nb_or;
+    Xor: BINARY_XOR, INPLACE_XOR, nb_xor;
+    ShiftLeft: BINARY_LSHIFT, INPLACE_LSHIFT, nb_lshift;
+    ShiftRight: BINARY_RSHIFT, INPLACE_RSHIFT, nb_rshift;
 }
 
 /// An operation's fast path. `None` leaves errors and large results to the opcode.
@@ -105,6 +113,11 @@ impl<O: FloatOperation, S: Sink> Family for OnFloats<O, S> {
 }
 
 macro_rules! fast_paths {
+    (@try IntOperation, $site:ident, $frame:ident) => {
+        let (left, right) = operands::<Stack, Stack>($site, $frame);
+        This::apply(left.int()?, right.int()?).filter(|&result| unboxed::is_word(result))?;
+    };
+    (@try FloatOperation, $site:ident, $frame:ident) => {};
     ($function:ident: $family:ident, $operation:ident<$number:ty>, $plan:expr, |$x:ident, $y:ident|
         $($operator:ident $(($takes_ints:literal))? => $result:expr,)*) => {
         unsafe fn $function(operator: Operator, site: Ip, frame: Frame, target: Option<Target>) -> Option<Specialization> {
@@ -118,6 +131,8 @@ macro_rules! fast_paths {
                         $result
                     }
                 }
+                // Operands that fit may still give a result that does not, time after time.
+                fast_paths!(@try $operation, site, frame);
                 return match target {
                     Some(Target::Item) => $plan.fusing_one_of_two::<$family<This, Assigning<Item>>>(site),
                     Some(Target::Attribute) => $plan.fusing_one_of_two::<$family<This, Assigning<Attribute>>>(site),
@@ -134,8 +149,8 @@ fast_paths! {
     Add => Some(x + y),
     Subtract => Some(x - y),
     Multiply => x.checked_mul(y),
-    FloorDivide => (y > 0).then(|| x.div_euclid(y)),
-    Modulo => (y > 0).then(|| x.rem_euclid(y)),
+    FloorDivide => if likely(y > 0) { Some(x.div_euclid(y)) } else { (-x).checked_div_euclid(-y) },
+    Modulo => if likely(y > 0) { Some(x.rem_euclid(y)) } else { Some(-(-x).checked_rem_euclid(-y)?) },
     Power => x.checked_pow(y.try_into().ok()?),
     And => Some(x & y),
     Or => Some(x | y),
@@ -169,9 +184,13 @@ pub(super) unsafe fn classify(site: Ip, frame: Frame) -> Option<Numbers> {
 }
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
+    specialize_on_numbers(site, frame, history).or_else(|| slots::specialize_operator(site, frame))
+}
+
+unsafe fn specialize_on_numbers(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
     let target = augmented_target(site, frame).filter(|_| !history.has_missed_often());
     let (left, right) = operands::<Stack, Stack>(site, frame);
-    match (Operator::of((*site).opcode)?, classify(site, frame)?) {
+    match (Operator::of((*site).opcode)?.0, classify(site, frame)?) {
         (Operator::Divide, _) => {
             left.real().and(right.real()).and_then(|_| for_floats(Operator::Divide, site, frame, target))
         }

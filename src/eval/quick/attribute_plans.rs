@@ -60,7 +60,9 @@ pub(super) struct AttributeCache {
 pub(super) struct SharedKey {
     bits: u64,
     /// The entries for one name follow each other from here, by version tag.
-    first_entry: usize,
+    first_entry: u32,
+    /// The index for the type that the site saw last. Related classes tend to agree on it.
+    pub usual_index: u16,
 }
 
 const WAY_SHIFT: u32 = 32;
@@ -68,7 +70,7 @@ const NUMBER_SHIFT: u32 = 36;
 const WAY_BITS: u64 = 0xf << WAY_SHIFT;
 
 impl SharedKey {
-    unsafe fn new(opcode: u8, name: *mut PyObject, way: Way) -> Self {
+    unsafe fn new(opcode: u8, name: *mut PyObject, seen: &AttributeCache) -> Self {
         /// The names are kept alive, so that an address stays one name.
         static mut NUMBERS: BTreeMap<(usize, u8), u64> = BTreeMap::new();
         let unused = NUMBERS.len() as u64 + 1;
@@ -77,8 +79,12 @@ impl SharedKey {
             unused
         });
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-        let first_entry = (number.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as usize;
-        SharedKey { bits: number << NUMBER_SHIFT | (way as u64) << WAY_SHIFT, first_entry }
+        let first_entry = (number.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as u32;
+        SharedKey {
+            bits: number << NUMBER_SHIFT | (seen.way as u64) << WAY_SHIFT,
+            first_entry,
+            usual_index: seen.index,
+        }
     }
 
     #[inline(always)]
@@ -98,7 +104,7 @@ static mut SHARED_ENTRIES: [SharedEntry; 1 << SHARED_BITS] = unsafe { std::mem::
 
 #[inline(always)]
 pub(super) unsafe fn shared_entry(site: SharedKey, key: u64) -> *mut SharedEntry {
-    &raw mut SHARED_ENTRIES[(key as usize + site.first_entry) % (1 << SHARED_BITS)]
+    &raw mut SHARED_ENTRIES[(key as u32).wrapping_add(site.first_entry) as usize % (1 << SHARED_BITS)]
 }
 
 /// Works out the way for the owner on the stack. If it is not the site's, the entry only says that it has been tried.
@@ -142,6 +148,9 @@ pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObje
     let way = match opcode {
         _ if cache.version == 0 || !PyUnicode_CheckExact(name) || PyUnicode_CHECK_INTERNED(name) == 0 => None,
         op::STORE_ATTR => resolve_store(&mut cache, owner, name),
+        op::LOAD_ATTR if (*ty).tp_getattro == Some(type_getattro) && is_data_descriptor(object) => {
+            resolve_data_descriptor(&mut cache, ty, true)
+        }
         _ if (*ty).tp_getattro == Some(type_getattro) || PyType_Check(owner) && has_only_a_fallback_hook(ty) => {
             resolve_on_class(&mut cache, opcode, owner.cast(), name)
         }
@@ -197,6 +206,21 @@ unsafe fn resolve_value(cache: &mut AttributeCache, dict: *mut PyDictObject, nam
     Some(way)
 }
 
+unsafe fn is_data_descriptor(attribute: *mut PyObject) -> bool {
+    descriptor_getter(attribute).is_some() && PyDescr_IsData(attribute)
+}
+
+unsafe fn resolve_data_descriptor(cache: &mut AttributeCache, ty: *mut PyTypeObject, may_call: bool) -> Option<Way> {
+    let descriptor = cache.object;
+    resolve_field(cache, ty, false).or_else(|| {
+        require(may_call && has_fixed_type(descriptor))?;
+        let getter = || (*descriptor.cast::<PropertyObject>()).prop_get;
+        let runs_python =
+            Py_TYPE(descriptor) == &raw mut PyProperty_Type && !getter().is_null() && PyFunction_Check(getter());
+        Some(if runs_python { Way::Property } else { Way::Descriptor })
+    })
+}
+
 unsafe fn resolve_load(
     cache: &mut AttributeCache,
     opcode: u8,
@@ -206,16 +230,9 @@ unsafe fn resolve_load(
     let (ty, attribute) = (Py_TYPE(owner), cache.object);
     let is_generic = (*ty).tp_getattro == Some(PyObject_GenericGetAttr);
     require(is_generic || (*ty).tp_getattro == Some(module_getattro) || has_only_a_fallback_hook(ty))?;
-    let get = attribute.check().ok().and_then(|attribute| (*Py_TYPE(attribute)).tp_descr_get);
-    if get.is_some() && PyDescr_IsData(attribute) {
-        return resolve_field(cache, ty, false).or_else(|| {
-            // These can raise AttributeError, which a fallback would have to catch.
-            require(is_generic && has_fixed_type(attribute) && opcode == op::LOAD_ATTR)?;
-            let getter = || (*attribute.cast::<PropertyObject>()).prop_get;
-            let runs_python =
-                Py_TYPE(attribute) == &raw mut PyProperty_Type && !getter().is_null() && PyFunction_Check(getter());
-            Some(if runs_python { Way::Property } else { Way::Descriptor })
-        });
+    if is_data_descriptor(attribute) {
+        // Its getter can raise AttributeError, which a fallback would have to catch.
+        return resolve_data_descriptor(cache, ty, is_generic && opcode == op::LOAD_ATTR);
     }
 
     let dict = locate_dict(cache, owner)?;
@@ -230,7 +247,7 @@ unsafe fn resolve_load(
         _ => cache.keys = null_mut(),
     }
     let is_method = PyFunction_Check(attribute) || Py_TYPE(attribute) == &raw mut PyMethodDescr_Type;
-    match get {
+    match descriptor_getter(attribute) {
         None => Some(Way::ClassValue),
         Some(_) if opcode == op::LOAD_ATTR => {
             (is_method && is_generic || PyFunction_Check(attribute)).then_some(Way::Descriptor)
@@ -279,7 +296,7 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Opt
     let saw_another_type = history.plan.is_some() && history.specializations >= 2 && previous.version != cache.version;
     if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
         // Where the version tag was, the key has zeros, so the site stays polymorphic.
-        (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, cache.way);
+        (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, &cache);
         return install::<Polymorphic>(
             site,
             cache.way,

@@ -14,6 +14,11 @@ use super::*;
 pub(super) trait Guard {
     unsafe fn cache<'a>(site: Ip, owner: *mut PyObject) -> Option<&'a AttributeCache>;
     unsafe fn failed(site: Ip, frame: Frame) -> Step;
+
+    #[inline(always)]
+    unsafe fn index(_site: Ip, cache: &AttributeCache) -> u16 {
+        cache.index
+    }
 }
 
 pub(super) struct Monomorphic;
@@ -43,6 +48,17 @@ impl Guard for Polymorphic {
     unsafe fn failed(site: Ip, frame: Frame) -> Step {
         learn_and_miss(site, frame)
     }
+
+    /// A predicted branch does not wait for the shared entry to arrive, as an address would. Volatile keeps it a branch.
+    #[inline(always)]
+    unsafe fn index(site: Ip, cache: &AttributeCache) -> u16 {
+        let usual = &raw const (*site).cache.polymorphic.usual_index;
+        if cache.index == *usual {
+            return usual.read_volatile();
+        }
+        std::hint::cold_path();
+        cache.index
+    }
 }
 
 #[inline(never)]
@@ -58,16 +74,22 @@ pub(super) unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> S
 
 #[inline(always)]
 pub(super) unsafe fn instance_dict(owner: *mut PyObject, cache: &AttributeCache) -> *mut PyDictObject {
+    // A branch, for the same reason as in `Polymorphic::index`.
+    const WORD_AFTER_HEADER: u8 = 2;
+    if cache.dict_word == WORD_AFTER_HEADER {
+        return word_of(owner, WORD_AFTER_HEADER).read_volatile().cast();
+    }
+    std::hint::cold_path();
     (*word_of(owner, cache.dict_word)).cast()
 }
 
 #[inline(always)]
-pub(super) unsafe fn shared_value(dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
+pub(super) unsafe fn shared_value<G: Guard>(site: Ip, dict: *mut PyDictObject, cache: &AttributeCache) -> Option<Slot> {
     if dict.is_null() || (*dict).ma_keys != cache.keys {
         std::hint::cold_path();
         return None;
     }
-    Some((*dict).ma_values.add(cache.index.into()))
+    Some((*dict).ma_values.add(G::index(site, cache).into()))
 }
 
 #[inline(always)]
@@ -114,12 +136,20 @@ unsafe fn as_way(number: u8) -> Way {
 
 /// The attribute, borrowed; for a method, its function. NULL if this way does not lead to it.
 #[inline(always)]
-unsafe fn find(way: Way, owner: *mut PyObject, cache: &AttributeCache, site: Ip, frame: Frame) -> *mut PyObject {
+unsafe fn find<G: Guard>(
+    way: Way,
+    owner: *mut PyObject,
+    cache: &AttributeCache,
+    site: Ip,
+    frame: Frame,
+) -> *mut PyObject {
     let class_is_unchanged = || (*owner.cast::<PyTypeObject>()).tp_version_tag as usize == cache.keys.addr();
     let class_attribute = || std::ptr::NonNull::new_unchecked(cache.object).as_ptr();
     match way {
-        Way::Field => *word_of(owner, cache.index),
-        Way::SharedValue => shared_value(instance_dict(owner, cache), cache).map_or(null_mut(), |place| *place),
+        Way::Field => *word_of(owner, G::index(site, cache)),
+        Way::SharedValue => {
+            shared_value::<G>(site, instance_dict(owner, cache), cache).map_or(null_mut(), |place| *place)
+        }
         Way::OwnValue => own_value(instance_dict(owner, cache), cache),
         Way::MethodWithoutDict => class_attribute(),
         Way::MethodOverSharedKeys if shared_keys_lack_name(owner, cache) => class_attribute(),
@@ -185,7 +215,7 @@ unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, 
     }
     let Some(owner) = operand.boxed() else { return failed!() };
     let Some(cache) = G::cache(site, owner) else { return failed!() };
-    let (found, place) = (find(as_way(WAY), owner, cache, site, frame), operand.place);
+    let (found, place) = (find::<G>(as_way(WAY), owner, cache, site, frame), operand.place);
     if found.is_null() {
         return failed!();
     }
@@ -249,7 +279,7 @@ unsafe extern "C" fn store<G: Guard, A: Source, B: Source, const WAY: u8>(ip: Ip
     let dict = instance_dict(owner, cache);
     let place = match WAY {
         // Shared keys stay shared only while every instance gets its attributes in the same order.
-        SHARED_VALUE => shared_value(dict, cache)
+        SHARED_VALUE => shared_value::<G>(site, dict, cache)
             .filter(|&place| !(*place).is_null() || (*dict).ma_used == cache.index as Py_ssize_t),
         _ => dict
             .check()

@@ -165,6 +165,10 @@ unsafe fn install<T: Test>(site: Ip, negated: bool, plan: Plan) -> Option<Specia
 }
 
 pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
+    specialize_in_line(site, frame).or_else(|| slots::specialize_comparison(site, frame))
+}
+
+unsafe fn specialize_in_line(site: Ip, frame: Frame) -> Option<Specialization> {
     const INTS: Plan = plan("compare ints", "both are exact ints of at most two digits");
     const REALS: Plan = plan("compare floats", "each is an exact float, or an int that converts exactly");
     let (left, right) = operands::<Stack, Stack>(site, frame);

@@ -100,7 +100,7 @@ unsafe fn known_builtin(site: Ip, frame: Frame, count: usize) -> Option<Slot> {
 }
 
 #[inline(always)]
-unsafe fn is_below_recursion_limit() -> bool {
+pub(super) unsafe fn is_below_recursion_limit() -> bool {
     (*PyThreadState_GET()).recursion_depth < _Py_CheckRecursionLimit
 }
 
@@ -183,7 +183,23 @@ unsafe extern "C" fn type_of(ip: Ip, frame: Frame) -> Step {
 
 /// What calling a core type with one argument comes to, when there is no need for a tuple to carry it.
 unsafe fn conversion_of(callable: *mut PyObject) -> Option<unaryfunc> {
+    unsafe extern "C" fn range(stop: *mut PyObject) -> *mut PyObject {
+        range_new(&raw mut PyRange_Type, &[stop]).into_c()
+    }
+    unsafe extern "C" fn reversed(sequence: *mut PyObject) -> *mut PyObject {
+        reversed_new_impl(&raw mut PyReversed_Type, sequence).into_c()
+    }
+    unsafe extern "C" fn enumerate(iterable: *mut PyObject) -> *mut PyObject {
+        enum_new_impl(&raw mut PyEnum_Type, iterable, None).into_c()
+    }
+    unsafe extern "C" fn truth(value: *mut PyObject) -> *mut PyObject {
+        is_true(value).into_py().into_c()
+    }
     let conversions: [(*mut PyTypeObject, unaryfunc); _] = [
+        (&raw mut PyRange_Type, range),
+        (&raw mut PyReversed_Type, reversed),
+        (&raw mut PyEnum_Type, enumerate),
+        (&raw mut PyBool_Type, truth),
         (&raw mut PyLong_Type, PyNumber_Long),
         (&raw mut PyFloat_Type, PyNumber_Float),
         (&raw mut PyUnicode_Type, PyObject_Str),
@@ -316,10 +332,32 @@ unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -
     }
 }
 
-pub(super) unsafe fn specialize(site: Ip, frame: Frame, _: History, form: Form, call: &Call) -> Option<Specialization> {
-    if let Some(shortcut) = specialize_shortcut(site, frame, form, call) {
-        return Some(shortcut);
+/// Any callable that `call_function` would hand to `_PyObject_FastCallKeywords`.
+unsafe extern "C" fn call_object<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
+    let Some(call) = Call::at(ip, frame, FORM).filter(|call| Py_TYPE(*call.place) == (*ip).cache.operator.ty) else {
+        return call_any(ip, frame);
+    };
+    call.fill_padding(FORM);
+    publish_position(ip, frame);
+    let callable = Py_NewRef(*call.place);
+    let result = _PyObject_FastCallKeywords(callable, call.args(), call.positional as Py_ssize_t, call.names);
+    (*callable).ob_refcnt -= 1;
+    release_operands(ip, frame);
+    push_call_result(ip, frame, result)
+}
+
+pub(super) unsafe fn specialize(site: Ip, frame: Frame, form: Form, call: &Call) -> Option<Specialization> {
+    let ty = Py_TYPE(*call.place);
+    if [&raw mut PyCFunction_Type, &raw mut PyMethodDescr_Type, &raw mut PyMethod_Type].contains(&ty) {
+        return specialize_shortcut(site, frame, form, call).or_else(|| specialize_builtin(form, call));
     }
+    specialize_shortcut(site, frame, form, call).or_else(|| {
+        (*site).cache.operator.ty = ty;
+        plan("call through tp_call", "the callable's exact type").on_stack(for_form!(form, call_object))
+    })
+}
+
+unsafe fn specialize_builtin(form: Form, call: &Call) -> Option<Specialization> {
     let is_descriptor = !PyCFunction_Check(*call.place);
     let callee = callee_of(call, is_descriptor)?;
     macro_rules! first_fitting {

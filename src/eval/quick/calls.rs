@@ -125,6 +125,26 @@ unsafe extern "C" fn bind_and_enter(
     start(callee)
 }
 
+/// A call that only makes a generator or a coroutine.
+unsafe extern "C" fn call_generator_function<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
+    let call = Call::at(ip, frame, FORM).filter(|call| FORM != KEYWORDS && is_generator_function(*call.place));
+    let found =
+        call.and_then(|call| Some((simple_frame(frame, (*call.place).cast(), call.args(), call.positional)?, call)));
+    let Some((callee, call)) = found else { return call_function::<FORM>(ip, frame) };
+    let function = (*call.place).cast::<PyFunctionObject>();
+    call.fill_padding(FORM);
+    publish_position(ip, frame);
+    let generator = make_generator(callee, (*function).func_name, (*function).func_qualname);
+    release_operands(ip, frame);
+    push_call_result(ip, frame, generator)
+}
+
+#[inline(always)]
+unsafe fn is_generator_function(callable: *mut PyObject) -> bool {
+    let code = || (*callable.cast::<PyFunctionObject>()).func_code.cast::<PyCodeObject>();
+    PyFunction_Check(callable) && (*code()).co_flags.intersects(RESUMABLE)
+}
+
 #[inline(never)]
 unsafe extern "C" fn generator_for(callee: Frame, function: *mut PyFunctionObject) -> *mut PyObject {
     make_generator(callee, (*function).func_name, (*function).func_qualname)
@@ -140,6 +160,7 @@ unsafe fn start(callee: Frame) -> Step {
 
 unsafe extern "C" fn call_function<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
     let Some(call) = Call::at(ip, frame, FORM).filter(|call| PyFunction_Check(*call.place)) else {
+        std::hint::cold_path();
         return call_any(ip, frame);
     };
     if !may_call_in_loop(PyThreadState_GET(), 1) {
@@ -205,9 +226,7 @@ unsafe extern "C" fn plain_initializer(class: *mut PyObject) -> *mut PyObject {
         && (*ty).tp_new == Some(object_new)
         && (*ty).tp_init == Some(slot_tp_init)
         && !PyType_HasFeature(ty, TypeFlags::IS_ABSTRACT);
-    let runs_at_once = |&init: &*mut PyObject| {
-        !(*(*init.cast::<PyFunctionObject>()).func_code.cast::<PyCodeObject>()).co_flags.intersects(RESUMABLE)
-    };
+    let runs_at_once = |&init: &*mut PyObject| !is_generator_function(init);
     is_plain.then(|| python_special(ty, id!("__init__"))).flatten().filter(runs_at_once).unwrap_or_default()
 }
 
@@ -317,6 +336,9 @@ pub(super) use for_form;
 #[inline(always)]
 unsafe fn python_handler(form: Form, callable: *mut PyObject) -> Option<(Plan, Handler)> {
     Some(match () {
+        _ if is_generator_function(callable) => {
+            (plan("make a generator", "a Python function"), for_form!(form, call_generator_function))
+        }
         _ if PyFunction_Check(callable) => {
             (plan("call in the loop", "a Python function"), for_form!(form, call_function))
         }
@@ -331,11 +353,11 @@ unsafe fn python_handler(form: Form, callable: *mut PyObject) -> Option<(Plan, H
     })
 }
 
-pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
+pub(super) unsafe fn specialize(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
     let form = form_at(site, frame);
     let call = Call::at(site, frame, form)?;
     match python_handler(form, *call.place) {
         Some((plan, handler)) => plan.on_stack(handler),
-        None => builtin_calls::specialize(site, frame, history, form, &call),
+        None => builtin_calls::specialize(site, frame, form, &call),
     }
 }

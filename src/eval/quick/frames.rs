@@ -10,9 +10,9 @@ use super::*;
 /// Whether `levels` more calls may be made without going through `PyEval_EvalFrameEx`.
 #[inline(always)]
 pub(super) unsafe fn may_call_in_loop(thread: *mut PyThreadState, levels: c_int) -> bool {
-    !Attention::any()
-        && (*thread).recursion_depth + levels <= _Py_CheckRecursionLimit
-        && (*(*thread).interp).eval_frame == Some(_PyEval_EvalFrameDefault)
+    likely(!Attention::any())
+        && likely((*thread).recursion_depth + levels <= _Py_CheckRecursionLimit)
+        && likely((*(*thread).interp).eval_frame == Some(_PyEval_EvalFrameDefault))
 }
 
 /// Makes `callee` the running frame.
@@ -81,6 +81,7 @@ unsafe fn filled_zombie(caller: Frame, function: *mut PyFunctionObject, args: Sl
     start_frame(callee, caller, code, globals, builtins);
     copy_references(args, frame_fast_locals(callee), count);
     if let Ok(closure) = (*function).func_closure.check() {
+        std::hint::cold_path();
         let free = frame_fast_locals(callee).add((*code).co_nlocals as usize);
         copy_references(_PyTuple_ITEMS(closure), free, (*callee).f_valuestack.offset_from_unsigned(free));
     }
@@ -169,7 +170,7 @@ pub(super) unsafe extern "C" fn return_value<S: Source>(ip: Ip, frame: Frame) ->
         return if S::LOADS == 0 { return_from_loops(ip, frame) } else { S::unfused(ip, frame) };
     }
     let (result, link) = (operand.into_owned(), &raw const (*frame_private(frame)).link);
-    if (*link).finish == finish_call as Finish && can_become_zombie(frame) {
+    if likely((*link).finish == finish_call as Finish && can_become_zombie(frame)) {
         return return_to_plain_call((*link).site, frame, result);
     }
     publish_position(site, frame);
@@ -177,24 +178,12 @@ pub(super) unsafe extern "C" fn return_value<S: Source>(ip: Ip, frame: Frame) ->
     (*link).finish(frame, result)
 }
 
-/// Gives up a reference unless it is the last.
-#[inline(always)]
-unsafe fn release_shared<T>(object: *mut T) -> bool {
-    let is_shared = Py_REFCNT(object) > 1;
-    if is_shared {
-        (*object.cast::<PyObject>()).ob_refcnt -= 1;
-    } else {
-        std::hint::cold_path();
-    }
-    is_shared
-}
-
 /// [`finish_call`] as far as it can go without freeing anything, and so without saving a register.
 #[inline(always)]
 unsafe fn return_to_plain_call(site: Ip, callee: Frame, result: *mut PyObject) -> Step {
     pop_frame(callee);
     for variable in frame_variables(callee) {
-        if !(*variable).is_null() && !release_shared(*variable) {
+        if likely(!(*variable).is_null()) && !release_shared(*variable) {
             return finish_call(site, callee, result);
         }
         *variable = null_mut();

@@ -5,26 +5,28 @@ use super::generic::{miss, next_after_call, push_call_result, raise_at, run_gene
 use super::iteration::{end_loop, step_of_any};
 use super::*;
 
-/// Makes a suspended generator's frame the running one, and says where it goes on. Steals `sent` if it does.
+/// Makes a suspended generator's frame the running one, and says where it goes on. `sent` is borrowed.
 #[inline(always)]
-unsafe fn enter(
-    site: Ip,
-    frame: Frame,
-    generator: *mut PyGenObject,
-    sent: *mut PyObject,
-    finish: Finish,
-) -> Option<(Ip, Frame)> {
+unsafe fn enter(generator: *mut PyGenObject, sent: *mut PyObject, site: Ip, finish: Finish) -> Option<(Ip, Frame)> {
     let (thread, callee) = (PyThreadState_GET(), suspended_frame(generator)?);
-    let has_started = (*callee).f_lasti != -1;
-    require((*generator).gi_running == 0 && (has_started || sent == Py_None()) && may_call_in_loop(thread, 1))?;
-    let top = (*callee).f_stacktop;
-    let start = entry_point(callee, top.add(has_started.into()), ((*callee).f_lasti + 2) as usize)?;
-    if has_started {
-        *top = sent;
+    require((*generator).gi_running == 0 && may_call_in_loop(thread, 1))?;
+    let (top, last_yield) = ((*callee).f_stacktop, (*frame_private(callee)).link.last_yield);
+    let start = if (*callee).f_lasti == -1 {
+        require(sent == Py_None() && top == (*callee).f_valuestack)?;
+        instructions_of((*callee).f_code).check().ok()?
     } else {
-        (*sent).ob_refcnt -= 1;
-    }
-    publish_position(site, frame);
+        let is_there = |ip: Ip| c_int::from((*ip).lasti) == (*callee).f_lasti && stack(ip, callee, 1) == top;
+        let start = match last_yield.check() {
+            Ok(ip) if is_there(ip) => ip.add(1),
+            _ => entry_point(callee, top.add(1), ((*callee).f_lasti + 2) as usize)?,
+        };
+        if (*start).opcode == op::POP_TOP && sent == Py_None() {
+            start.add(1)
+        } else {
+            *top = Py_NewRef(sent);
+            start
+        }
+    };
     activate_generator(thread, generator, callee);
     push_frame(thread, callee, site, finish);
     Some((start, callee))
@@ -38,24 +40,16 @@ unsafe fn leave(callee: Frame, result: *mut PyObject) -> (Frame, bool) {
     (frame, !result.is_null() && !(*callee).f_stacktop.is_null())
 }
 
-#[inline(never)]
-unsafe extern "C" fn end_generator(generator: *mut PyObject, result: *mut PyObject) {
-    finish_generator(generator.cast(), result.is_null());
-}
-
 pub(super) unsafe extern "C" fn step_of_generator(ip: Ip, frame: Frame) -> Step {
     let generator = *stack(ip, frame, 1);
     if !PyGen_CheckExact(generator) {
         return miss(ip, frame);
     }
-    let Some((start, callee)) = enter(ip, frame, generator.cast(), Py_None(), finish_step) else {
-        return step_of_any(ip, frame);
-    };
-    if (*start).opcode == op::POP_TOP {
-        return next(start.add(1), callee);
+    publish_position(ip, frame);
+    match enter(generator.cast(), Py_None(), ip, finish_step) {
+        Some((start, callee)) => next(start, callee),
+        None => step_of_any(ip, frame),
     }
-    Py_INCREF(Py_None());
-    next(start, callee)
 }
 
 unsafe extern "C" fn finish_step(site: Ip, callee: Frame, result: *mut PyObject) -> Step {
@@ -69,7 +63,7 @@ unsafe extern "C" fn finish_step(site: Ip, callee: Frame, result: *mut PyObject)
 
 #[inline(never)]
 unsafe extern "C" fn finish_last_step(site: Ip, frame: Frame, result: *mut PyObject) -> Step {
-    end_generator(*stack(site, frame, 1), result);
+    finish_generator((*stack(site, frame, 1)).cast(), result.is_null());
     Py_XDECREF(result);
     end_loop(site, frame)
 }
@@ -87,16 +81,19 @@ pub(super) unsafe extern "C" fn yield_value(ip: Ip, frame: Frame) -> Step {
         return run_generically(ip, frame);
     }
     publish_position(ip, frame);
+    (*frame_private(frame)).link.last_yield = ip;
     suspend(frame, stack(ip, frame, 1), *stack(ip, frame, 1))
 }
 
 pub(super) unsafe extern "C" fn yield_from(ip: Ip, frame: Frame) -> Step {
     let (delegate, sent) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
-    match is_generator_or_coroutine(delegate)
-        .then(|| enter(ip, frame, delegate.cast(), sent, finish_delegation))
-        .flatten()
-    {
-        Some((start, callee)) => next(start, callee),
+    publish_position(ip, frame);
+    match is_generator_or_coroutine(delegate).then(|| enter(delegate.cast(), sent, ip, finish_delegation)).flatten() {
+        Some((start, callee)) => {
+            // The delegate has taken a reference of its own, unless the value is `None`.
+            (*sent).ob_refcnt -= 1;
+            next(start, callee)
+        }
         None => run_generically(ip, frame),
     }
 }
@@ -118,7 +115,7 @@ unsafe extern "C" fn finish_delegation(site: Ip, callee: Frame, result: *mut PyO
 #[inline(never)]
 unsafe extern "C" fn finish_last_delegation(site: Ip, frame: Frame, result: *mut PyObject) -> Step {
     let delegate = *stack(site, frame, 2);
-    end_generator(delegate, result);
+    finish_generator(delegate.cast(), result.is_null());
     if result.is_null() {
         return raise_at(site, frame, stack(site, frame, 1));
     }
@@ -126,28 +123,40 @@ unsafe extern "C" fn finish_last_delegation(site: Ip, frame: Frame, result: *mut
     push_call_result(site, frame, result)
 }
 
-/// A coroutine that has not started is its own awaitable, and nobody is awaiting it.
-pub(super) unsafe extern "C" fn await_new_coroutine(ip: Ip, frame: Frame) -> Step {
-    let awaitable = *stack(ip, frame, 1);
-    let is_new =
-        PyCoro_CheckExact(awaitable) && suspended_frame(awaitable.cast()).is_some_and(|its| (*its).f_lasti == -1);
-    if is_new { next(ip.add(1), frame) } else { run_generically(ip, frame) }
+/// Whether `ip` prepares the delegate of an `await` or a `yield from` in the way that the compiler does.
+pub(super) unsafe fn leads_to_delegation(ip: Ip) -> bool {
+    let (load, site) = (*ip.add(1), ip.add(2));
+    load.opcode == op::LOAD_CONST && load.cache.constant.object == Py_None() && (*site).opcode == op::YIELD_FROM
+}
+
+/// GET_AWAITABLE or GET_YIELD_FROM_ITER, and the two instructions that send `None`. A generator is its own iterator; a
+/// coroutine that has not started is its own awaitable, and nobody is awaiting it.
+pub(super) unsafe extern "C" fn begin_delegation<const AWAITS: bool>(ip: Ip, frame: Frame) -> Step {
+    let (delegate, site) = (*stack(ip, frame, 1), ip.add(2));
+    let is_new = || suspended_frame(delegate.cast()).is_some_and(|its| (*its).f_lasti == -1);
+    if !if AWAITS { PyCoro_CheckExact(delegate) && is_new() } else { PyGen_CheckExact(delegate) } {
+        return run_generically(ip, frame);
+    }
+    publish_position(site, frame);
+    match enter(delegate.cast(), Py_None(), site, finish_delegation) {
+        Some((start, callee)) => next(start, callee),
+        None => next(ip.add(1), frame),
+    }
+}
+
+/// `next(generator)` for native code, up to the leaving of the frame; `None` if it has to go the long way.
+#[inline(always)]
+pub unsafe fn step_directly(generator: *mut PyGenObject) -> Option<*mut PyObject> {
+    require(!native_stack_may_be_low())?;
+    let (start, callee) = enter(generator, Py_None(), null_mut(), return_to_native)?;
+    Some(next(start, callee).run())
 }
 
 /// Runs a generator's frame for native code, by the shortest way; `None` if it has to go the long one.
 #[inline(always)]
 pub unsafe fn resume_directly(thread: *mut PyThreadState, frame: Frame) -> Option<*mut PyObject> {
     require(may_call_in_loop(thread, 1) && !native_stack_may_be_low())?;
-    let mut start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
-    if (*start).opcode == op::POP_TOP && *stack(start, frame, 1) == Py_None() {
-        (*Py_None()).ob_refcnt -= 1;
-        start = start.add(1);
-    }
+    let start = entry_point(frame, (*frame).f_stacktop, ((*frame).f_lasti + 2) as usize)?;
     push_frame(thread, frame, null_mut(), return_to_native);
     Some(next(start, frame).run())
-}
-
-/// A generator is its own iterator.
-pub(super) unsafe extern "C" fn delegate_to_generator(ip: Ip, frame: Frame) -> Step {
-    if PyGen_CheckExact(*stack(ip, frame, 1)) { next(ip.add(1), frame) } else { run_generically(ip, frame) }
 }

@@ -39,6 +39,7 @@ pub(super) union Cache {
     pub polymorphic: SharedKey,
     pub global: GlobalCache,
     pub entry: EntryCache,
+    pub operator: SlotCache,
     /// A type, and what calling it does.
     pub conversion: (*mut PyObject, unaryfunc),
     /// The local variables that an unpacking fills.
@@ -71,6 +72,14 @@ pub(super) struct GlobalCache {
     pub globals_version: u64,
     pub builtins_version: u64,
     pub value: *mut PyObject,
+}
+
+/// The type is only compared, so it may die.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(super) struct SlotCache {
+    pub ty: *mut PyTypeObject,
+    pub function: Option<binaryfunc>,
 }
 
 /// Where a name was last found among a dict's entries.
@@ -148,5 +157,5 @@ pub(super) unsafe fn publish_position(ip: Ip, frame: Frame) {
 
 #[inline(always)]
 pub(super) fn require(condition: bool) -> Option<()> {
-    condition.then_some(())
+    likely(condition).then_some(())
 }

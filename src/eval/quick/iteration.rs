@@ -6,6 +6,22 @@ use super::sinks::{Assigning, Sink};
 use super::sites::{Specialization, plan};
 use super::*;
 
+/// A core type's `tp_iter` needs no check of its result.
+pub(super) unsafe extern "C" fn get_iterator(ip: Ip, frame: Frame) -> Step {
+    let iterable = *stack(ip, frame, 1);
+    let ty = Py_TYPE(iterable);
+    if (*ty).tp_iter == Some(PyObject_SelfIter) && PyIter_Check(iterable) {
+        return next(ip.add(1), frame);
+    }
+    if ![&raw mut PyList_Type, &raw mut PyRange_Type, &raw mut PyTuple_Type, &raw mut PyDictItems_Type].contains(&ty) {
+        return generic::run_generically(ip, frame);
+    }
+    publish_position(ip, frame);
+    let iterator = (*ty).tp_iter.unwrap_unchecked()(iterable);
+    Py_DECREF(iterable);
+    generic::push_call_result(ip, frame, iterator)
+}
+
 /// The body of a FOR_ITER handler for iterators of one type. It is where `for` loops look for interrupts.
 #[inline(always)]
 unsafe fn step_of<T>(
@@ -154,6 +170,9 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
                     *variable = Py_NewRef(*item);
                 }
                 (target, item) = (target.add(1), item.add(1));
+            }
+            if STORES && likely(item == end) {
+                return Some(Done(site.add(1 + count), [operand.spent(), NOTHING, NOTHING]));
             }
             for (place, index) in (0..end.offset_from_unsigned(item)).rev().enumerate() {
                 *operand.place.add(place) = Py_NewRef(*item.add(index));

@@ -33,6 +33,7 @@ mod operands;
 mod simple;
 mod sinks;
 mod sites;
+mod slots;
 mod step;
 mod subscripts;
 mod translate;
@@ -40,7 +41,7 @@ mod unboxed;
 
 pub use describe::{Translated, describe};
 pub use frames::call_directly;
-pub use generators::resume_directly;
+pub use generators::{resume_directly, step_directly};
 pub use step::{ReturnLink, Step, THREADED};
 pub(super) use unboxed::discard_temporaries;
 

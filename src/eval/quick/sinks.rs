@@ -160,7 +160,7 @@ impl Variable for Attribute {
         let place = if cache.way == Way::Field {
             word_of(owner, cache.index)
         } else {
-            shared_value(instance_dict(owner, cache), cache)?
+            shared_value::<Monomorphic>(site, instance_dict(owner, cache), cache)?
         };
         (!(*place).is_null()).then_some(place)
     }

@@ -72,6 +72,8 @@ pub struct ReturnLink {
     pub(super) finish: Finish,
     /// References that CPython's C functions would hold for the length of the call. `finish` knows which are set.
     pub(super) held: [*mut PyObject; 2],
+    /// Where a generator last yielded in the quick tier, or NULL. It may have gone on in the other tier since.
+    pub last_yield: Ip,
 }
 
 pub(super) unsafe extern "C" fn return_to_native(_: Ip, _: Frame, result: *mut PyObject) -> Step {

@@ -23,6 +23,7 @@ pub(super) unsafe fn position<S: Source>(sequence: *mut PyObject, index: &Operan
     if (index as usize) < size as usize {
         Some(index)
     } else {
+        std::hint::cold_path();
         (index < 0 && index + size >= 0).then_some(index + size)
     }
 }
@@ -212,8 +213,18 @@ pub(super) unsafe extern "C" fn slice_of_sequence<const STORES: bool>(ip: Ip, fr
     }
     let site = ip.add(1);
     publish_position(site, frame);
-    let result = with_borrowed_slice(sequence, start, stop, step, if STORES { *place.sub(1) } else { null_mut() });
-    slots_between(place.sub(STORES.into()), stack(ip, frame, 0)).for_each(|operand| Py_DECREF(*operand));
+    let result = match (STORES, PyList_CheckExact(sequence)) {
+        (true, _) => assign_to_list_slice(sequence, start, stop, step, *place.sub(1)),
+        (false, true) => copy_list_slice(sequence, start, stop, step),
+        (false, false) => with_borrowed_slice(sequence, start, stop, step),
+    };
+    if STORES {
+        Py_DECREF(*place.sub(1));
+    }
+    [sequence, start, stop].into_iter().for_each(|operand| Py_DECREF(operand));
+    if count == 3 {
+        Py_DECREF(step);
+    }
     match STORES {
         false => generic::push_call_result(site, frame, result),
         true if result.is_null() => generic::raise_at(site, frame, place.sub(1)),
@@ -221,19 +232,29 @@ pub(super) unsafe extern "C" fn slice_of_sequence<const STORES: bool>(ip: Ip, fr
     }
 }
 
-/// Reads the slice, or assigns `value` to it. NULL after an exception.
+type Object = *mut PyObject;
+
 #[inline(never)]
-unsafe extern "C" fn with_borrowed_slice(
-    sequence: *mut PyObject,
-    start: *mut PyObject,
-    stop: *mut PyObject,
-    step: *mut PyObject,
-    value: *mut PyObject,
-) -> *mut PyObject {
+unsafe extern "C" fn copy_list_slice(list: Object, start: Object, stop: Object, step: Object) -> Object {
+    let Ok(bounds) = SliceBounds::from_parts([start, stop, step]) else { return null_mut() };
+    read_list_slice(list.cast(), bounds).into_c()
+}
+
+/// NULL after an exception.
+#[inline(never)]
+unsafe extern "C" fn assign_to_list_slice(
+    list: Object,
+    start: Object,
+    stop: Object,
+    step: Object,
+    value: Object,
+) -> Object {
+    let Ok(bounds) = SliceBounds::from_parts([start, stop, step]) else { return null_mut() };
+    write_list_slice(list.cast(), bounds, value).map_or(null_mut(), |()| list)
+}
+
+#[inline(never)]
+unsafe extern "C" fn with_borrowed_slice(sequence: Object, start: Object, stop: Object, step: Object) -> Object {
     let mut slice = PySliceObject { ob_base: PyObject_HEAD_INIT(&raw mut PySlice_Type), start, stop, step };
-    let (slots, key) = (*(*Py_TYPE(sequence)).tp_as_mapping, (&raw mut slice).cast());
-    if value.is_null() {
-        return slots.mp_subscript.unwrap_unchecked()(sequence, key);
-    }
-    if slots.mp_ass_subscript.unwrap_unchecked()(sequence, key, value) < 0 { null_mut() } else { sequence }
+    (*(*Py_TYPE(sequence)).tp_as_mapping).mp_subscript.unwrap_unchecked()(sequence, (&raw mut slice).cast())
 }

@@ -17,6 +17,7 @@ unsafe fn _PyObject_GC_Alloc(block: *mut c_void) -> *mut PyObject {
     FROM_GC(head)
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GC_Malloc(size: usize) -> *mut PyObject {
     _PyObject_GC_Alloc(PyObject_Malloc(size.saturating_add(HEADER)))
@@ -76,6 +77,7 @@ pub unsafe extern "C" fn PyObject_GC_Track(op: *mut c_void) {
     _PyObject_GC_TRACK(op);
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyObject_GC_UnTrack(op: *mut c_void) {
     if _PyObject_GC_IS_TRACKED(op) {

@@ -58,6 +58,21 @@ unsafe fn subtract_refs(containers: GcList) {
     }
 }
 
+/// [`update_refs`] and [`subtract_refs`] in one walk, for a list that has every tracked object. An object gets its
+/// count when it is first met, on the list or as a referent.
+unsafe fn count_outside_refs_of_all(containers: GcList) {
+    for op in containers.iter() {
+        if gc_refs(op) == GC_REACHABLE {
+            set_gc_refs(op, Py_REFCNT(op));
+        }
+        for_each_referent(op, |referent| match gc_refs(referent) {
+            1.. => (*_Py_AS_GC(referent)).gc_refs -= 2,
+            GC_REACHABLE => set_gc_refs(referent, Py_REFCNT(referent) - 1),
+            _ => {}
+        });
+    }
+}
+
 /// Leaves in `young` only what is reachable, and says how many objects that is.
 ///
 /// `inert_dicts`, if given, collects the dicts that hold no container but tuples, which may not need tracking.
@@ -288,8 +303,12 @@ pub unsafe fn collect(generation: usize) -> (Py_ssize_t, Py_ssize_t) {
 
     let mut heads = [PyGC_Head::ZEROED; 2];
     let (unreachable, finalizers) = (GcList::new(&raw mut heads[0]), GcList::new(&raw mut heads[1]));
-    update_refs(young);
-    subtract_refs(young);
+    if generation == OLDEST && COLLECTOR.permanent.first().is_none() {
+        count_outside_refs_of_all(young);
+    } else {
+        update_refs(young);
+        subtract_refs(young);
+    }
     let mut inert_dicts = Vec::new();
     let survivors = move_unreachable(young, unreachable, (generation == OLDEST).then_some(&mut inert_dicts));
     if generation == OLDEST {

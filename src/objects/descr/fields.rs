@@ -23,7 +23,12 @@ pub unsafe extern "C" fn PyDescr_NewGetSet(owner: *mut PyTypeObject, getset: *mu
 }
 
 unsafe fn member_get(descr: *mut PyMemberDescrObject, object: *mut PyObject, _: *mut PyObject) -> *mut PyObject {
-    get_from_instance(descr, object, || PyMember_GetOne(object.cast(), (*descr).d_member))
+    let member = (*descr).d_member;
+    get_from_instance(descr, object, || {
+        let is_slot = (*member).r#type == T_OBJECT_EX;
+        let value = if is_slot { *object.byte_offset((*member).offset).cast() } else { null_mut::<PyObject>() };
+        if value.is_null() { PyMember_GetOne(object.cast(), member) } else { Py_NewRef(value) }
+    })
 }
 
 unsafe fn member_set(descr: *mut PyMemberDescrObject, object: *mut PyObject, value: *mut PyObject) -> PyResult<c_int> {

@@ -65,7 +65,8 @@ pub unsafe extern "C" fn _PyMethodDescr_FastCallKeywords(
     probe!(_PyMethodDescr_FastCallKeywords(descr, args, count, names));
     let Ok((receiver, _)) = split_instance(descr, c_slice(args, count)) else { return null_mut() };
     let method = (*descr.cast::<PyMethodDescrObject>()).d_method;
-    checked_result(descr, _PyMethodDef_RawFastCallKeywords(method, receiver, args.add(1), count - 1, names))
+    let result = split_on_observer!(_PyMethodDef_RawFastCallKeywords(method, receiver, args.add(1), count - 1, names));
+    checked_result(descr, result)
 }
 
 unsafe fn call_with_dict(

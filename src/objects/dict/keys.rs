@@ -120,7 +120,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
             let index = self.dk_get_index(probe.slot);
             if index >= 0 {
                 let entry = self.entry(index);
-                if (*entry).me_key == key {
+                if likely((*entry).me_key == key) {
                     return index;
                 }
                 if (*entry).me_hash == hash
@@ -185,12 +185,21 @@ pub unsafe fn peek_str_index(keys: *mut PyDictKeysObject, key: *mut PyObject) ->
             _ => Some(DKIX_UNDECIDED),
         }))
     }
-    let hash = (*key.cast::<PyASCIIObject>()).hash;
-    let is_quick = hash != -1 && (*keys).dk_size <= LARGEST_BYTE_TABLE;
-    match if is_quick { Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED)) } else { DKIX_UNDECIDED } {
+    match peek_small_index(keys, key) {
         DKIX_UNDECIDED => by_content(keys, key),
         index => index,
     }
+}
+
+/// [`peek_str_index`] with no call: only for a small table, and by the key's identity.
+#[inline(always)]
+pub(super) unsafe fn peek_small_index(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
+    let hash = (*key.cast::<PyASCIIObject>()).hash;
+    if hash == -1 || (*keys).dk_size > LARGEST_BYTE_TABLE {
+        std::hint::cold_path();
+        return DKIX_UNDECIDED;
+    }
+    Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED))
 }
 
 #[inline(always)]
@@ -208,14 +217,10 @@ pub unsafe fn peek_str_key(dict: *mut PyDictObject, key: *mut PyObject) -> *mut 
     peeked_value(dict, peek_str_index((*dict).ma_keys, key))
 }
 
-/// [`peek_str_key`] with no call: only for a small table, and by the key's identity.
+/// [`peek_str_key`] by [`peek_small_index`].
 #[inline(always)]
 pub unsafe fn peek_small_dict(dict: *mut PyDictObject, key: *mut PyObject) -> *mut PyObject {
-    let (keys, hash) = ((*dict).ma_keys, (*key.cast::<PyASCIIObject>()).hash);
-    if hash == -1 || (*keys).dk_size > LARGEST_BYTE_TABLE {
-        return UNDECIDED;
-    }
-    peeked_value(dict, Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED)))
+    peeked_value(dict, peek_small_index((*dict).ma_keys, key))
 }
 
 /// [`peek_str_key`] for an int of at most two digits, which need not exist as an object.

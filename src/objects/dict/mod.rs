@@ -225,11 +225,15 @@ pub unsafe fn insertdict(
     if old_value.is_null() {
         return add_item(dict, index, key, hash, value);
     }
-    dict_maintain_tracking(dict, *value);
-    *value_place(dict, index) = value.into_raw();
-    (*dict).ma_version_tag = next_dict_version();
-    Py_DECREF(old_value);
+    replace_value(dict, index, value);
     Ok(())
+}
+
+#[inline(always)]
+unsafe fn replace_value(dict: *mut PyDictObject, index: Py_ssize_t, value: Owned) {
+    dict_maintain_tracking(dict, *value);
+    (*dict).ma_version_tag = next_dict_version();
+    Py_SETREF(value_place(dict, index), value.into_raw());
 }
 
 /// Removes the item at `index`, and hands over its key and value.

@@ -46,12 +46,12 @@ pub unsafe fn float_release(float: *mut PyObject) {
 }
 
 unsafe extern "C" fn float_dealloc(float: *mut PyObject) {
-    if PyFloat_CheckExact(float) { float_release(float) } else { free_instance(float) }
+    if PyFloat_CheckExact(float) { split_on_observer!(float_release(float)) } else { free_instance(float) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyFloat_FromDouble(value: c_double) -> *mut PyObject {
-    float_from_f64(value)
+    split_on_observer!(float_from_f64(value))
 }
 
 /// What `__float__` gives, or `None` if the type has none.

@@ -34,14 +34,15 @@ pub unsafe extern "C" fn PyFrame_FastToLocalsWithError(frame: *mut PyFrameObject
             (*frame).f_locals = PyDict_New().check()?;
         }
         let locals = (*frame).f_locals;
-        for (name, place) in named_variables(frame) {
+        named_variables(frame).try_for_each(|(name, place)| {
             match place.as_ref().and_then(|&value| Owned::new_ref_or_none(value)) {
+                Some(value) if PyDict_CheckExact(locals) => PyDict_SetItem(locals, name, *value).status()?,
                 Some(value) => PyObject_SetItem(locals, name, *value).status()?,
                 None if PyDict_CheckExact(locals) && PyDict_GetItem(locals, name).is_null() => {}
                 None => PyObject_DelItem(locals, name).status().or_else(|_| swallow(PyExc_KeyError))?,
             }
-        }
-        Ok(())
+            Ok(())
+        })
     })
 }
 

@@ -96,6 +96,7 @@ unsafe fn blank_frame(code: *mut PyCodeObject) -> PyResult<*mut PyFrameObject> {
     (*frame).f_locals = null_mut();
     (*frame).f_trace = null_mut();
     (*frame_private(frame)).line = LineWindow::UNKNOWN;
+    (*frame_private(frame)).link.last_yield = null_mut();
     reset_frame(frame);
     Ok(frame)
 }
@@ -155,6 +156,7 @@ pub(crate) unsafe fn known_builtins(
     if !back.is_null() && (*back).f_globals == globals {
         return Some((*back).f_builtins);
     }
+    std::hint::cold_path();
     let cache = code_private(code);
     ((*cache).globals_version == (*globals.cast::<PyDictObject>()).ma_version_tag).then(|| (*cache).builtins)
 }
@@ -175,6 +177,7 @@ unsafe fn find_builtins(code: *mut PyCodeObject, globals: *mut PyObject) -> PyRe
 }
 
 /// A frame that the collector does not track. Most never need it, since they die when their call returns.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyFrame_New_NoTrack(
     thread: *mut PyThreadState,
@@ -233,7 +236,7 @@ pub unsafe extern "C" fn PyFrame_New(
     locals: *mut PyObject,
 ) -> *mut PyFrameObject {
     probe!(PyFrame_New(thread, code, globals, locals));
-    let frame = _PyFrame_New_NoTrack(thread, code, globals, locals);
+    let frame = split_on_observer!(_PyFrame_New_NoTrack(thread, code, globals, locals));
     if !frame.is_null() {
         _PyObject_GC_TRACK(frame);
     }

@@ -60,7 +60,7 @@ unsafe extern "C" fn func_descr_get(func: *mut PyObject, obj: *mut PyObject, own
         Py_INCREF(func);
         return func;
     }
-    PyMethod_New(func, obj)
+    split_on_observer!(PyMethod_New(func, obj))
 }
 
 unsafe fn func_new(

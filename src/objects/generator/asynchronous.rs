@@ -37,7 +37,7 @@ pub unsafe extern "C" fn PyAsyncGen_New(
     name: *mut PyObject,
     qualname: *mut PyObject,
 ) -> *mut PyObject {
-    gen_new_with_qualname(&raw mut PyAsyncGen_Type, frame, name, qualname)
+    gen_new_with_qualname::<PyAsyncGenObject>(&raw mut PyAsyncGen_Type, frame, name, qualname)
 }
 
 #[unsafe(no_mangle)]

@@ -65,19 +65,25 @@ pub(crate) unsafe fn deactivate_generator(
 }
 
 /// Lets go of the frame of a generator that has returned or, if `failed`, raised.
+#[inline(always)]
 pub(crate) unsafe fn finish_generator(generator: *mut PyGenObject, failed: bool) {
     if failed {
-        // Either of these would pass for a normal end.
-        let is_async = PyAsyncGen_CheckExact(generator);
-        let stops = [(PyExc_StopIteration, "StopIteration"), (PyExc_StopAsyncIteration, "StopAsyncIteration")];
-        if let Some((_, name)) =
-            stops[..1 + usize::from(is_async)].iter().find(|stop| PyErr_ExceptionMatches(stop.0) != 0)
-        {
-            raise_from_current(|| raise!(PyExc_RuntimeError, "{} raised {name}", kind_of(generator)));
-        }
+        disguise_stop(generator);
     }
     clear_handled_exception(generator);
     release_frame(generator);
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn disguise_stop(generator: *mut PyGenObject) {
+    // Either of these would pass for a normal end.
+    let is_async = PyAsyncGen_CheckExact(generator);
+    let stops = [(PyExc_StopIteration, "StopIteration"), (PyExc_StopAsyncIteration, "StopAsyncIteration")];
+    if let Some((_, name)) = stops[..1 + usize::from(is_async)].iter().find(|stop| PyErr_ExceptionMatches(stop.0) != 0)
+    {
+        raise_from_current(|| raise!(PyExc_RuntimeError, "{} raised {name}", kind_of(generator)));
+    }
 }
 
 #[inline(always)]
@@ -88,6 +94,7 @@ unsafe fn clear_handled_exception(generator: *mut PyGenObject) {
     Py_CLEAR(&raw mut (*handled).exc_traceback);
 }
 
+#[inline(always)]
 unsafe fn release_frame(generator: *mut PyGenObject) {
     if let Ok(frame) = std::mem::take(&mut (*generator).gi_frame).check() {
         (*frame).f_gen = null_mut();
@@ -131,15 +138,26 @@ unsafe fn gen_send_ex(generator: *mut PyGenObject, how: Resume) -> *mut PyObject
         Resume::Send(_) => quick::resume_directly(thread, frame).unwrap_or_else(|| PyEval_EvalFrameEx(frame, 0)),
         _ => PyEval_EvalFrameEx(frame, 1),
     };
-    deactivate_generator(thread, generator, frame);
+    conclude_resumption(generator, how, result)
+}
+
+/// The generator's frame has been left with `result`.
+#[inline(always)]
+unsafe fn conclude_resumption(generator: *mut PyGenObject, how: Resume, result: *mut PyObject) -> *mut PyObject {
+    let frame = (*generator).gi_frame;
+    deactivate_generator(PyThreadState_GET(), generator, frame);
     if !result.is_null() && !(*frame).f_stacktop.is_null() {
         return result;
     }
+    report_end(generator, how == Resume::Send(null_mut()), result)
+}
 
+#[inline(never)]
+unsafe fn report_end(generator: *mut PyGenObject, is_iterated: bool, result: *mut PyObject) -> *mut PyObject {
     if !result.is_null() {
         if PyAsyncGen_CheckExact(generator) {
             PyErr_SetNone(PyExc_StopAsyncIteration);
-        } else if result != Py_None() || how != Resume::Send(null_mut()) || (*thread).c_tracefunc.is_some() {
+        } else if result != Py_None() || !is_iterated || (*PyThreadState_GET()).c_tracefunc.is_some() {
             // A plain end of iteration needs no exception, unless a trace function is there to see it.
             _PyGen_SetStopIterationValue(result);
         }
@@ -159,7 +177,11 @@ pub unsafe extern "C" fn _PyGen_Send(generator: *mut PyGenObject, value: *mut Py
 }
 
 unsafe extern "C" fn gen_iternext(generator: *mut PyObject) -> *mut PyObject {
-    gen_send_ex(generator.cast(), Resume::Send(null_mut()))
+    let (generator, how) = (generator.cast(), Resume::Send(null_mut()));
+    match quick::step_directly(generator) {
+        Some(result) => conclude_resumption(generator, how, result),
+        None => resume(generator, how).into_c(),
+    }
 }
 
 /// The iterator that a suspended `yield from` or `await` is waiting on; NULL, with no exception, if there is none.

@@ -4,13 +4,13 @@ use super::*;
 
 /// Steals `frame`. Fields past those of a plain generator start as zero.
 #[inline(always)]
-pub(super) unsafe fn gen_new_with_qualname(
+pub(super) unsafe fn gen_new_with_qualname<T>(
     ty: *mut PyTypeObject,
     frame: *mut PyFrameObject,
     name: *mut PyObject,
     qualname: *mut PyObject,
 ) -> *mut PyObject {
-    let generator = _PyObject_GC_Malloc((*ty).tp_basicsize as usize).cast::<PyGenObject>();
+    let generator = _PyObject_GC_Malloc(size_of::<T>()).cast::<PyGenObject>();
     if generator.is_null() {
         Py_DECREF(frame);
         return null_mut();
@@ -24,23 +24,20 @@ pub(super) unsafe fn gen_new_with_qualname(
         gi_qualname: Py_NewRef(if qualname.is_null() { name } else { qualname }),
         ..PyGenObject::ZEROED
     };
-    if PyCoro_CheckExact(generator) {
-        (*generator.cast::<PyCoroObject>()).cr_origin = null_mut();
-    } else if PyAsyncGen_CheckExact(generator) {
-        generator.add(1).cast::<u8>().write_bytes(0, size_of::<PyAsyncGenObject>() - size_of::<PyGenObject>());
-    }
+    generator.add(1).cast::<u8>().write_bytes(0, size_of::<T>() - size_of::<PyGenObject>());
     (*frame).f_gen = generator.cast();
     _PyObject_GC_TRACK(generator);
     generator.cast()
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyGen_NewWithQualName(
     frame: *mut PyFrameObject,
     name: *mut PyObject,
     qualname: *mut PyObject,
 ) -> *mut PyObject {
-    gen_new_with_qualname(&raw mut PyGen_Type, frame, name, qualname)
+    gen_new_with_qualname::<PyGenObject>(&raw mut PyGen_Type, frame, name, qualname)
 }
 
 #[unsafe(no_mangle)]
@@ -48,20 +45,25 @@ pub unsafe extern "C" fn PyGen_New(frame: *mut PyFrameObject) -> *mut PyObject {
     PyGen_NewWithQualName(frame, null_mut(), null_mut())
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyCoro_New(
     frame: *mut PyFrameObject,
     name: *mut PyObject,
     qualname: *mut PyObject,
 ) -> *mut PyObject {
-    c_result(|| {
-        let coroutine = gen_new_with_qualname(&raw mut PyCoro_Type, frame, name, qualname).owned()?;
-        let depth = (*PyThreadState_GET()).coroutine_origin_tracking_depth;
-        if depth > 0 {
-            (*coroutine.cast::<PyCoroObject>()).cr_origin = compute_cr_origin(depth as usize)?.into_raw();
-        }
-        Ok(coroutine)
-    })
+    let coroutine = gen_new_with_qualname::<PyCoroObject>(&raw mut PyCoro_Type, frame, name, qualname);
+    match (*PyThreadState_GET()).coroutine_origin_tracking_depth {
+        depth @ 1.. if !coroutine.is_null() => with_origin(Owned::steal(coroutine), depth as usize).into_c(),
+        _ => coroutine,
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn with_origin(coroutine: Owned, depth: usize) -> PyResult {
+    (*coroutine.cast::<PyCoroObject>()).cr_origin = compute_cr_origin(depth)?.into_raw();
+    Ok(coroutine)
 }
 
 unsafe fn compute_cr_origin(depth: usize) -> PyResult {

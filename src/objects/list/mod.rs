@@ -146,11 +146,19 @@ pub unsafe extern "C" fn PyList_Insert(list: *mut PyObject, index: Py_ssize_t, i
 unsafe fn push(list: *mut PyListObject, item: Owned) -> PyResult<()> {
     let size = Py_SIZE(list);
     if size >= (*list).allocated {
-        reallocate(list, size as usize + 1)?;
+        return grow_and_push(list, item.into_raw()).status();
     }
     PyList_SET_ITEM(list, size, item.into_raw());
     Py_SET_SIZE(list, size + 1);
     Ok(())
+}
+
+/// Steals `item`.
+#[cold]
+#[inline(never)]
+unsafe extern "C" fn grow_and_push(list: *mut PyListObject, item: *mut PyObject) -> c_int {
+    let item = Owned::steal(item);
+    reallocate(list, Py_SIZE(list) as usize + 1).and_then(|()| push(list, item)).into_c()
 }
 
 #[inline(always)]
@@ -161,7 +169,7 @@ pub unsafe fn app1(list: *mut PyListObject, item: *mut PyObject) -> c_int {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyList_Append(list: *mut PyObject, item: *mut PyObject) -> c_int {
-    if item.is_null() { bad_internal_call() } else { c_result(|| Ok(app1(as_list(list)?, item))) }
+    if likely(!item.is_null() && PyList_Check(list)) { app1(list.cast(), item) } else { bad_internal_call() }
 }
 
 /// Appends the items of a list, perhaps this one, or a tuple.
@@ -255,12 +263,28 @@ unsafe fn _list_clear(list: *mut PyListObject) {
 unsafe extern "C" fn list_dealloc(object: *mut PyObject) {
     let list = object.cast::<PyListObject>();
     PyObject_GC_UnTrack(list.cast());
+    if may_free_at_once() {
+        Py_SET_SIZE(list, release_shared_items((*list).ob_item, Py_SIZE(list)));
+        if Py_SIZE(list) == 0 && ((*list).ob_item.is_null() || free_object_block_at_once((*list).ob_item.cast())) {
+            return recycle_or_free(list);
+        }
+    }
+    release_and_free(list);
+}
+
+#[inline(never)]
+unsafe fn release_and_free(list: *mut PyListObject) {
     trashcan(list, || {
         release_items((*list).ob_item, Py_SIZE(list));
-        if !PyList_CheckExact(list) || !LIST_FREE_LIST.give(list) {
-            free_instance(list);
-        }
+        recycle_or_free(list);
     });
+}
+
+#[inline(always)]
+unsafe fn recycle_or_free(list: *mut PyListObject) {
+    if !PyList_CheckExact(list) || !LIST_FREE_LIST.give(list) {
+        free_instance(list);
+    }
 }
 
 unsafe extern "C" fn list_traverse(list: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {

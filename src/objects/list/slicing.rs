@@ -8,6 +8,7 @@ fn within(size: Py_ssize_t, low: Py_ssize_t, high: Py_ssize_t) -> std::ops::Rang
     low as usize..high.clamp(low, size) as usize
 }
 
+#[inline(always)]
 pub(super) unsafe fn list_slice(list: *mut PyListObject, low: Py_ssize_t, high: Py_ssize_t) -> PyResult {
     let slice = list_with_capacity(within(Py_SIZE(list), low, high).len() as Py_ssize_t)?;
     fill_from(slice.cast(), &list_items(list)[within(Py_SIZE(list), low, high)]);
@@ -33,7 +34,7 @@ unsafe fn displacing(count: usize, body: impl FnOnce(*mut *mut PyObject) -> PyRe
 #[inline(always)]
 unsafe fn replacement(list: *mut PyListObject, iterable: *mut PyObject, complaint: &CStr) -> PyResult {
     if iterable == list.cast() {
-        return list_slice(list, 0, PY_SSIZE_T_MAX);
+        return PyList_GetSlice(iterable, 0, PY_SSIZE_T_MAX).owned();
     }
     if PyList_CheckExact(iterable) {
         return Ok(Owned::new_ref(iterable));
@@ -42,9 +43,32 @@ unsafe fn replacement(list: *mut PyListObject, iterable: *mut PyObject, complain
 }
 
 /// `list[low:high] = items`.
+#[inline(always)]
 pub(super) unsafe fn splice(list: *mut PyListObject, low: isize, high: isize, items: &[*mut PyObject]) -> PyResult<()> {
+    let (mut range, mut items) = (within(Py_SIZE(list), low, high), items);
+    // Old items are released last first, so those at the end can go at once while that runs no finalizer.
+    while range.len() == items.len() {
+        let Some((&item, earlier)) = items.split_last() else {
+            if Py_SIZE(list) > 0 {
+                return Ok(());
+            }
+            break;
+        };
+        let place = (*list).ob_item.add(range.end - 1);
+        if (*place).is_null() || !release_shared(*place) {
+            break;
+        }
+        (*place, items, range.end) = (Py_XNewRef(item), earlier, range.end - 1);
+    }
+    replace_range(list, range, items)
+}
+
+unsafe fn replace_range(
+    list: *mut PyListObject,
+    range: std::ops::Range<usize>,
+    items: &[*mut PyObject],
+) -> PyResult<()> {
     let size = Py_SIZE(list) as usize;
-    let range = within(Py_SIZE(list), low, high);
     let new_size = size - range.len() + items.len();
     if new_size == 0 {
         _list_clear(list);
@@ -55,13 +79,6 @@ pub(super) unsafe fn splice(list: *mut PyListObject, low: isize, high: isize, it
             list_resize(list, new_size as Py_ssize_t)?;
         }
         let start = (*list).ob_item.add(range.start);
-        if range.len() == items.len() {
-            for (index, &item) in items.iter().enumerate() {
-                *displaced.add(index) = start.add(index).replace(Py_XNewRef(item));
-                keep_loop_rolled();
-            }
-            return Ok(());
-        }
         start.copy_to_nonoverlapping(displaced, range.len());
         start.add(range.len()).copy_to(start.add(items.len()), size - range.end);
         items.iter().enumerate().for_each(|(index, &item)| *start.add(index) = Py_XNewRef(item));
@@ -70,9 +87,10 @@ pub(super) unsafe fn splice(list: *mut PyListObject, low: isize, high: isize, it
 }
 
 /// A NULL `iterable` deletes.
+#[inline(always)]
 unsafe fn list_ass_slice(list: *mut PyListObject, low: isize, high: isize, iterable: *mut PyObject) -> PyResult<()> {
     if iterable.is_null() {
-        return splice(list, low, high, &[]);
+        return replace_range(list, within(Py_SIZE(list), low, high), &[]);
     }
     let items = replacement(list, iterable, c"can only assign an iterable")?;
     splice(list, low, high, fast_items(*items))
@@ -121,36 +139,50 @@ unsafe fn subscript(list: *mut PyListObject, key: *mut PyObject) -> PyResult<Sub
 }
 
 pub unsafe fn list_subscript(list: *mut PyListObject, key: *mut PyObject) -> PyResult {
-    let slice = match subscript(list, key)? {
-        Subscript::Index(index) => return list_item(list, index),
-        Subscript::Slice(slice) => slice.within(Py_SIZE(list)),
-    };
-    if slice.step == 1 {
-        return list_slice(list, slice.start, slice.stop);
+    match subscript(list, key)? {
+        Subscript::Index(index) => list_item(list, index),
+        Subscript::Slice(bounds) => read_list_slice(list, bounds),
     }
-    let (size, result) = (Py_SIZE(list), list_with_capacity(slice.length)?);
-    // Making the list may have run a finalizer that changed this one.
-    if Py_SIZE(list) != size {
-        return list_subscript(list, key);
+}
+
+/// `bounds` have not been fitted to the list.
+#[inline(always)]
+pub unsafe fn read_list_slice(list: *mut PyListObject, bounds: SliceBounds) -> PyResult {
+    loop {
+        let size = Py_SIZE(list);
+        let slice = bounds.within(size);
+        let result = list_with_capacity(slice.length)?;
+        // Making the list may have run a finalizer that changed this one.
+        if Py_SIZE(list) == size {
+            let (source, target) = ((*list).ob_item, (*result.cast::<PyListObject>()).ob_item);
+            for index in 0..slice.length {
+                *target.offset(index) = Py_NewRef(*source.offset(slice.at(index)));
+                keep_loop_rolled();
+            }
+            Py_SET_SIZE(*result, slice.length);
+            return Ok(result);
+        }
     }
-    let (source, target) = ((*list).ob_item, (*result.cast::<PyListObject>()).ob_item);
-    (0..slice.length).for_each(|index| *target.offset(index) = Py_NewRef(*source.offset(slice.at(index))));
-    Py_SET_SIZE(*result, slice.length);
-    Ok(result)
 }
 
 pub unsafe fn list_ass_subscript(list: *mut PyListObject, key: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
     match subscript(list, key)? {
         Subscript::Index(index) => list_ass_item(list, index, value),
-        Subscript::Slice(slice) if slice.step == 1 => {
-            let slice = slice.within(Py_SIZE(list));
-            list_ass_slice(list, slice.start, slice.stop, value)
-        }
-        Subscript::Slice(slice) if value.is_null() => delete_extended_slice(list, slice.within(Py_SIZE(list))),
-        Subscript::Slice(slice) => {
-            let items = replacement(list, value, c"must assign iterable to extended slice")?;
-            assign_extended_slice(list, slice.within(Py_SIZE(list)), fast_items(*items))
-        }
+        Subscript::Slice(bounds) => write_list_slice(list, bounds, value),
+    }
+}
+
+/// `bounds` have not been fitted to the list. A NULL `value` deletes.
+#[inline(always)]
+pub unsafe fn write_list_slice(list: *mut PyListObject, bounds: SliceBounds, value: *mut PyObject) -> PyResult<()> {
+    if bounds.step == 1 {
+        let slice = bounds.within(Py_SIZE(list));
+        list_ass_slice(list, slice.start, slice.stop, value)
+    } else if value.is_null() {
+        delete_extended_slice(list, bounds.within(Py_SIZE(list)))
+    } else {
+        let items = replacement(list, value, c"must assign iterable to extended slice")?;
+        assign_extended_slice(list, bounds.within(Py_SIZE(list)), fast_items(*items))
     }
 }
 

@@ -122,6 +122,7 @@ pub unsafe fn long_from_i128(value: i128) -> PyResult {
 #[inline(always)]
 pub unsafe fn word_value(long: *mut PyObject) -> Option<i64> {
     medium_value(long).or_else(|| {
+        std::hint::cold_path();
         let (size, digits) = (Py_SIZE(long) as i64, digits_start(long));
         (size.abs() == 2).then(|| (size >> 1) * (i64::from(*digits) | i64::from(*digits.add(1)) << PyLong_SHIFT))
     })

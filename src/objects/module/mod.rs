@@ -203,9 +203,18 @@ unsafe fn module_repr(module: *mut PyObject) -> PyResult {
 #[inline(never)]
 pub unsafe extern "C" fn module_getattro(module: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(module_getattro(module, name));
-    let value = PyObject_GenericGetAttr(module, name);
-    if !value.is_null() || swallow(PyExc_AttributeError).is_err() {
-        return value;
+    let value = match crate::probe::active() {
+        true => PyObject_GenericGetAttr(module, name),
+        false => _PyObject_GenericGetAttrWithDict(module, name, null_mut(), 0),
+    };
+    if value.is_null() { fall_back_or_raise(module, name) } else { value }
+}
+
+#[cold]
+#[inline(never)]
+unsafe extern "C" fn fall_back_or_raise(module: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
+    if swallow(PyExc_AttributeError).is_err() {
+        return null_mut();
     }
     if let Some(fallback) = global(module.cast(), id!("__getattr__")) {
         note!("AttributeError, so fall back on the module's __getattr__");

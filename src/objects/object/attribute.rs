@@ -3,6 +3,7 @@
 use crate::python::*;
 
 #[cold]
+#[inline(never)]
 pub unsafe fn attribute_name_error<R: Failure>(name: *mut PyObject) -> R {
     raise!(PyExc_TypeError, "attribute name must be string, not '{:.200}'", type_name(name))
 }
@@ -23,7 +24,13 @@ pub unsafe extern "C" fn PyObject_GetAttr(object: *mut PyObject, name: *mut PyOb
     if let Some(getattro) = (*ty).tp_getattro {
         return getattro(object, name);
     }
-    let Some(getattr) = (*ty).tp_getattr else { return no_such_attribute(object, name) };
+    get_by_c_string(object, name)
+}
+
+#[cold]
+#[inline(never)]
+unsafe extern "C" fn get_by_c_string(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
+    let Some(getattr) = (*Py_TYPE(object)).tp_getattr else { return no_such_attribute(object, name) };
     note!("{} has only tp_getattr, which takes a C string", type_name(object));
     let name = PyUnicode_AsUTF8(name);
     if name.is_null() { null_mut() } else { getattr(object, name.cast_mut()) }
@@ -37,7 +44,15 @@ pub unsafe extern "C" fn PyObject_SetAttr(object: *mut PyObject, name: *mut PyOb
     if !PyUnicode_Check(name) {
         return attribute_name_error(name);
     }
-    let name = interned_name(name);
+    match (*ty).tp_setattro {
+        Some(setattro) if PyUnicode_CHECK_INTERNED(name) != 0 => setattro(object, name, value),
+        _ => intern_and_set(object, name, value),
+    }
+}
+
+#[inline(never)]
+unsafe extern "C" fn intern_and_set(object: *mut PyObject, name: *mut PyObject, value: *mut PyObject) -> c_int {
+    let (ty, name) = (Py_TYPE(object), interned_name(name));
     if let Some(setattro) = (*ty).tp_setattro {
         return setattro(object, *name, value);
     }

@@ -17,7 +17,10 @@ pub unsafe extern "C" fn _PyObject_GetDictPtr(object: *mut PyObject) -> *mut *mu
         0 => null_mut(),
         offset @ 1.. => object.byte_offset(offset).cast(),
         // The items come first, so count back from the end. An int keeps its sign in `ob_size`.
-        offset => object.byte_add(_PyObject_VAR_SIZE(ty, Py_SIZE(object).abs())).byte_offset(offset).cast(),
+        offset => {
+            std::hint::cold_path();
+            object.byte_add(_PyObject_VAR_SIZE(ty, Py_SIZE(object).abs())).byte_offset(offset).cast()
+        }
     }
 }
 
@@ -41,6 +44,12 @@ unsafe fn find_in_instance_dict(object: *mut PyObject, name: *mut PyObject) -> *
 
 #[inline(always)]
 unsafe fn find_in_dict(dict: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
+    let known = if likely(PyUnicode_CheckExact(name)) { peek_small_dict(dict.cast(), name) } else { UNDECIDED };
+    if likely(known != UNDECIDED) { Py_XNewRef(known) } else { search_dict(dict, name) }
+}
+
+#[inline(never)]
+unsafe fn search_dict(dict: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     // A key's `__eq__` could replace the instance's dict.
     Py_INCREF(dict);
     let value = Py_XNewRef(PyDict_GetItem(dict, name));
@@ -113,11 +122,12 @@ unsafe fn resolve(
 #[inline(never)]
 pub unsafe extern "C" fn PyObject_GenericGetAttr(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(PyObject_GenericGetAttr(object, name));
-    _PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0)
+    split_on_observer!(_PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0))
 }
 
 /// A `dict` that is not NULL stands in for the instance's. With `suppress`, a missing attribute is NULL without an
 /// exception.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GenericGetAttrWithDict(
     object: *mut PyObject,
@@ -135,6 +145,7 @@ pub unsafe extern "C" fn _PyObject_GenericGetAttrWithDict(
     Py_INCREF(name);
     let value = resolve(object, name, Py_XNewRef(_PyType_Lookup(Py_TYPE(object), name)), dict);
     if value.is_null() {
+        std::hint::cold_path();
         match (error_occurred(), suppress != 0) {
             (true, true) => _ = swallow(PyExc_AttributeError),
             (false, false) => _ = no_such_attribute(object, name),
@@ -190,10 +201,11 @@ pub unsafe extern "C" fn PyObject_GenericSetAttr(
     value: *mut PyObject,
 ) -> c_int {
     probe!(PyObject_GenericSetAttr(object, name, value));
-    _PyObject_GenericSetAttrWithDict(object, name, value, null_mut())
+    split_on_observer!(_PyObject_GenericSetAttrWithDict(object, name, value, null_mut()))
 }
 
 /// A descriptor's `__set__` or `__delete__` if the type has one under that name; else the instance's dict.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GenericSetAttrWithDict(
     object: *mut PyObject,

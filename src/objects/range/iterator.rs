@@ -54,7 +54,7 @@ pub unsafe fn range_iter(range: *mut RangeObject) -> PyResult {
     new_iterator((*range).start, (*range).stop, (*range).step, (*range).length)
 }
 
-pub(super) unsafe fn range_reverse(range: *mut RangeObject) -> PyResult {
+pub unsafe fn range_reverse(range: *mut RangeObject) -> PyResult {
     if let [Some(start), Some(step), Some(len)] =
         [(*range).start, (*range).step, (*range).length].map(|field| medium_value(field))
     {

@@ -63,7 +63,11 @@ pub unsafe extern "C" fn PyTuple_New(size: Py_ssize_t) -> *mut PyObject {
     if size < 0 {
         return bad_internal_call();
     }
-    tuple_from_fn(size, |_| null_mut())
+    tuple_from_fn(size, |_| {
+        // Or else three words would be cleared by a call of `memset`.
+        keep_loop_rolled();
+        null_mut()
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -152,16 +156,32 @@ pub unsafe extern "C" fn _PyTuple_MaybeUntrack(tuple: *mut PyObject) {
 
 unsafe extern "C" fn tupledealloc(tuple: *mut PyObject) {
     PyObject_GC_UnTrack(tuple.cast());
+    if !may_free_at_once() {
+        return release_and_free(tuple, Py_SIZE(tuple));
+    }
+    match release_shared_items(_PyTuple_ITEMS(tuple), Py_SIZE(tuple)) {
+        0 => recycle_or_free(tuple),
+        left => release_and_free(tuple, left),
+    }
+}
+
+#[inline(never)]
+unsafe fn release_and_free(tuple: *mut PyObject, count: Py_ssize_t) {
     trashcan(tuple, || {
-        let size = Py_SIZE(tuple);
-        (0..size).rev().for_each(|index| Py_XDECREF(PyTuple_GET_ITEM(tuple, index)));
-        let recycled = PyTuple_CheckExact(tuple)
-            && size > 0
-            && TUPLE_FREE_LISTS.get_mut(size as usize).is_some_and(|list| list.give(tuple.cast()));
-        if !recycled {
-            free_instance(tuple);
-        }
+        (0..count).rev().for_each(|index| Py_XDECREF(PyTuple_GET_ITEM(tuple, index)));
+        recycle_or_free(tuple);
     });
+}
+
+#[inline(always)]
+unsafe fn recycle_or_free(tuple: *mut PyObject) {
+    let size = Py_SIZE(tuple);
+    let recycled = PyTuple_CheckExact(tuple)
+        && size > 0
+        && TUPLE_FREE_LISTS.get_mut(size as usize).is_some_and(|list| list.give(tuple.cast()));
+    if !recycled {
+        free_instance(tuple);
+    }
 }
 
 unsafe extern "C" fn tupletraverse(tuple: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {

@@ -29,15 +29,22 @@ unsafe fn cache_entry(version: c_uint, name: *mut PyObject) -> *mut MethodCacheE
 }
 
 /// What the first class of the MRO that has `name` holds under it. Borrowed, or NULL; it never raises.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyType_Lookup(ty: *mut PyTypeObject, name: *mut PyObject) -> *mut PyObject {
     probe!(_PyType_Lookup(ty, name));
+    split_on_observer!(look_in_cache_first(ty, name))
+}
+
+#[inline(always)]
+unsafe fn look_in_cache_first(ty: *mut PyTypeObject, name: *mut PyObject) -> *mut PyObject {
     let entry = cache_entry((*ty).tp_version_tag, name);
     let hit = (*entry).version == (*ty).tp_version_tag && (*entry).name == name;
     event!(TypeCache { ty, name, hit });
     if hit { (*entry).value } else { lookup_and_remember(ty, name) }
 }
 
+#[cold]
 #[inline(never)]
 unsafe fn lookup_and_remember(ty: *mut PyTypeObject, name: *mut PyObject) -> *mut PyObject {
     let cacheable = PyUnicode_CheckExact(name) && PyUnicode_GET_LENGTH(name) <= MCACHE_MAX_ATTR_SIZE;

@@ -40,7 +40,7 @@ pub unsafe extern "C" fn type_call(class: *mut PyObject, args: *mut PyObject, kw
 #[inline(never)]
 pub unsafe extern "C" fn type_getattro(class: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(type_getattro(class, name));
-    let value = find_class_attribute(class.cast(), name);
+    let value = split_on_observer!(find_class_attribute(class.cast(), name));
     if value.is_null() && !error_occurred() {
         let class = name_of(class.cast());
         return raise!(PyExc_AttributeError, "type object '{class:.50}' has no attribute '{}'", Chars(name));
@@ -50,7 +50,7 @@ pub unsafe extern "C" fn type_getattro(class: *mut PyObject, name: *mut PyObject
 
 /// The rules of `PyObject_GenericGetAttr` with the metaclass as the type, except that the whole MRO stands in for the
 /// instance dict, and that descriptors found there are asked too. NULL without an exception if the name is absent.
-#[inline]
+#[inline(always)]
 pub unsafe fn find_class_attribute(ty: *mut PyTypeObject, name: *mut PyObject) -> *mut PyObject {
     let metatype = Py_TYPE(ty);
     if !PyUnicode_Check(name) {

@@ -8,7 +8,7 @@ use super::*;
 /// Readies a type on first use, as some extensions rely on.
 #[inline(always)]
 pub unsafe fn ensure_type_ready(ty: *mut PyTypeObject) -> PyResult<()> {
-    if (*ty).tp_dict.is_null() { PyType_Ready(ty).status() } else { Ok(()) }
+    if likely(!(*ty).tp_dict.is_null()) { Ok(()) } else { PyType_Ready(ty).status() }
 }
 
 #[unsafe(no_mangle)]

@@ -9,6 +9,7 @@ pub use raising::*;
 use crate::python::*;
 
 /// Steals all three.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyErr_Restore(class: *mut PyObject, value: *mut PyObject, traceback: *mut PyObject) {
     let traceback = Owned::steal_or_none(traceback).filter(|traceback| PyTraceBack_Check(**traceback));
@@ -93,6 +94,17 @@ pub unsafe fn _PyErr_CreateException(class: *mut PyObject, value: *mut PyObject)
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyErr_SetObject(class: *mut PyObject, value: *mut PyObject) {
+    let thread = PyThreadState_GET();
+    let is_plain =
+        !class.is_null() && PyExceptionClass_Check(class) && (value.is_null() || !PyExceptionInstance_Check(value));
+    if is_plain && is_null_or_none((*_PyErr_GetTopmostException(thread)).exc_value) {
+        return PyErr_Restore(Py_NewRef(class), Py_XNewRef(value), null_mut());
+    }
+    set_with_context_and_traceback(class, value);
+}
+
+#[inline(never)]
+unsafe extern "C" fn set_with_context_and_traceback(class: *mut PyObject, value: *mut PyObject) {
     if !class.is_null() && !PyExceptionClass_Check(class) {
         return raise!(PyExc_SystemError, "exception {} not a BaseException subclass", Repr(class));
     }

@@ -65,21 +65,20 @@ unsafe fn count_units(mut format: *const u8) -> (usize, usize) {
     let (mut least, mut most, mut depth) = (None, 0, 0_usize);
     loop {
         match *format {
+            unit if likely(unit.is_ascii_alphabetic()) => most += usize::from(depth == 0 && unit != b'e'),
             0 | b':' | b';' => break,
             b')' if depth == 0 => break,
             b')' => depth -= 1,
             b'|' if depth == 0 => least = Some(most),
-            b'e' => {}
-            unit => {
-                most += usize::from(depth == 0 && (unit.is_ascii_alphabetic() || unit == b'('));
-                depth += usize::from(unit == b'(');
-            }
+            b'(' => (most, depth) = (most + usize::from(depth == 0), depth + 1),
+            _ => {}
         }
         format = format.add(1);
     }
     (least.unwrap_or(most), most)
 }
 
+#[inline(always)]
 unsafe fn vgetargs1_impl(args: &[Object], format: Format, parser: &mut Parser) -> PyResult<()> {
     let ((least, most), given) = (count_units(format.cast()), args.len());
     if !(least..=most).contains(&given) {
@@ -100,6 +99,7 @@ unsafe fn vgetargs1_impl(args: &[Object], format: Format, parser: &mut Parser) -
     Ok(())
 }
 
+#[inline(always)]
 unsafe fn parse_tuple(args: Object, format: Format, parser: &mut Parser) -> PyResult<()> {
     if args.is_null() || !PyTuple_Check(args) {
         return raise!(PyExc_SystemError, "new style getargs format but argument is not a tuple");
@@ -151,7 +151,7 @@ macro_rules! parsers {
     (@one $name:ident $lengths:ident ($($parameter:ident: $ty:ty),*) $format:expr, $parser:ident $body:expr) => {
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name($($parameter: $ty,)* outputs: *mut VaList) -> c_int {
-            let $parser = &mut Parser::new($format, *outputs, LengthType::$lengths);
+            let $parser = &mut Parser::new($format, VaList::copy_of(outputs), LengthType::$lengths);
             $body.inspect_err(|_| $parser.undo()).is_ok().into()
         }
     };

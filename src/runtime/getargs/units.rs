@@ -142,12 +142,33 @@ impl Parser {
         Ok(())
     }
 
+    /// The commonest units are converted in line.
+    #[inline(always)]
     pub unsafe fn convertitem(&mut self, argument: Object) -> Outcome {
-        match self.next_unit() {
+        let unit = self.next_unit();
+        if unit == b'O' {
+            self.convert_object(argument)?;
+        } else if unit == b'i' {
+            self.store(int_argument(argument)?);
+        } else if unit == b's'
+            && !matches!(self.peek(), b'*' | b'#')
+            && PyUnicode_CheckExact(argument)
+            && let Some(text) = ascii_str(argument)
+            && libc::strlen(text.as_ptr().cast()) == text.len()
+        {
+            self.store(text.as_ptr());
+        } else {
+            self.convertsimple(unit, argument)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    unsafe fn convertsimple(&mut self, unit: u8, argument: Object) -> Outcome {
+        match unit {
             b'(' => self.converttuple(argument)?,
             b'b' => self.store(narrowed::<u8>(argument, "unsigned byte integer")?),
             b'h' => self.store(narrowed::<i16>(argument, "signed short integer")?),
-            b'i' => self.store(int_argument(argument)?),
             b'l' => self.store(long_argument(argument)?),
             b'L' => self.store(refuse_float(argument).and_then(|()| PyLong_AsLongLong(argument).or_raised())?),
             b'n' => self.store(size_argument(argument)?),
@@ -164,7 +185,6 @@ impl Parser {
                 .store(SingleByte::of(argument).map_or_else(|| converterr("a byte string of length 1", argument), Ok)?),
             b'C' if PyUnicode_Check(argument) && ready_units(argument)?.len() == 1 => self.store(units(argument).at(0)),
             b'C' => converterr("a unicode character", argument)?,
-            b'O' => self.convert_object(argument)?,
             b'S' => self.store_instance(argument, &raw mut PyBytes_Type)?,
             b'Y' => self.store_instance(argument, &raw mut PyByteArray_Type)?,
             b'U' => self
@@ -211,7 +231,7 @@ impl Parser {
     }
 
     /// `O`, `O!` and `O&`.
-    #[inline]
+    #[inline(always)]
     unsafe fn convert_object(&mut self, argument: Object) -> Outcome {
         if self.eat(b'!') {
             let class = self.outputs.arg();
