@@ -71,6 +71,8 @@ pub(super) unsafe fn new_reverse_iterator(
     new_gc_object(ty, |ob_base| IndexIterator { ob_base, it_index: size - 1, it_seq: Py_NewRef(sequence) })
 }
 
+#[cold]
+#[inline(never)]
 pub(super) unsafe fn exhaust_reverse_iterator(iterator: *mut IndexIterator) -> Option<Owned> {
     (*iterator).it_index = -1;
     Py_CLEAR(&raw mut (*iterator).it_seq);

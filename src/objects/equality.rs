@@ -11,9 +11,9 @@ pub unsafe fn quick_hash(key: *mut PyObject) -> PyResult<Py_hash_t> {
             return Ok(hash);
         }
     } else if PyLong_CheckExact(key)
-        && let Some(value) = medium_value(key)
+        && let Some(value) = medium_value(key).filter(|&value| value != -1)
     {
-        return Ok(if value == -1 { -2 } else { value as Py_hash_t });
+        return Ok(value as Py_hash_t);
     }
     match PyObject_Hash(key) {
         -1 => Err(Raised),
@@ -21,8 +21,9 @@ pub unsafe fn quick_hash(key: *mut PyObject) -> PyResult<Py_hash_t> {
     }
 }
 
+/// [`quick_equal`] for small ints, floats and strings alone.
 #[inline(always)]
-unsafe fn scalars_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
+pub unsafe fn scalars_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
     if left == right {
         Some(true)
     } else if Py_TYPE(left) != Py_TYPE(right) {
@@ -38,7 +39,24 @@ unsafe fn scalars_equal(left: *mut PyObject, right: *mut PyObject) -> Option<boo
     }
 }
 
-unsafe fn flat_tuples_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
+/// Pairs whose `==` both sides decline, so that it falls to identity.
+#[inline(always)]
+unsafe fn are_strangers(left: *mut PyObject, right: *mut PyObject) -> bool {
+    let has_no_opinion = |item| (*Py_TYPE(item)).tp_richcompare == PyBaseObject_Type.tp_richcompare;
+    let family = |item| match Py_TYPE(item) {
+        ty if ty == &raw mut PyLong_Type || ty == &raw mut PyFloat_Type => Some(&raw mut PyLong_Type),
+        ty if ty == &raw mut PyUnicode_Type || ty == &raw mut PyTuple_Type || item == Py_None() => Some(ty),
+        _ => None,
+    };
+    has_no_opinion(left) && has_no_opinion(right)
+        || family(left).zip(family(right)).is_some_and(|(mine, theirs)| mine != theirs)
+}
+
+#[inline(never)]
+unsafe fn others_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
+    if !PyTuple_CheckExact(left) || !PyTuple_CheckExact(right) {
+        return are_strangers(left, right).then_some(false);
+    }
     for (&mine, &theirs) in tuple_items(left).iter().zip(tuple_items(right)) {
         if !scalars_equal(mine, theirs)? {
             return Some(false);
@@ -50,10 +68,7 @@ unsafe fn flat_tuples_equal(left: *mut PyObject, right: *mut PyObject) -> Option
 /// `left is right or left == right`, if that can be told without running any Python code.
 #[inline(always)]
 pub unsafe fn quick_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
-    match scalars_equal(left, right) {
-        None if PyTuple_CheckExact(left) && PyTuple_CheckExact(right) => flat_tuples_equal(left, right),
-        verdict => verdict,
-    }
+    scalars_equal(left, right).or_else(|| others_equal(left, right))
 }
 
 /// `left is right or left == right`, for items borrowed from a container that the comparison may change.

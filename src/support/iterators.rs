@@ -82,9 +82,28 @@ pub unsafe fn reduce_exhausted() -> PyResult {
     (builtin_named(id!("iter")), (empty_tuple(),)).into_py()
 }
 
+/// Lets go of what an iterator walked, and gives NULL. Being apart, it spares a `tp_iternext` from saving registers.
+#[cold]
+#[inline(never)]
+pub unsafe fn end_iteration<T>(source: *mut *mut T) -> *mut PyObject {
+    Py_CLEAR(source);
+    null_mut()
+}
+
+/// The next item of an iterator over a list, unless it is another kind or at its end. This runs no Python code.
+#[inline(always)]
+pub unsafe fn ready_item(iterator: *mut PyObject) -> Option<Owned> {
+    let (list, index) =
+        (Py_TYPE(iterator) == &raw mut PyListIter_Type).then(|| advance_index_iterator(iterator.cast()))??;
+    Some(Owned::new_ref(PyList_GET_ITEM(list, index)))
+}
+
 /// The next item, for a `tp_iternext` that ends when its source does: the error may be no exception at all.
 #[inline(always)]
 pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {
+    if let Some(item) = ready_item(iterator) {
+        return Ok(item);
+    }
     // Iterators can wrap each other to any depth, with no Python frame in between.
     check_native_stack(c" while iterating")?;
     (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
@@ -93,8 +112,7 @@ pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {
 /// The next item, for a `tp_iternext` that goes on after its source ends.
 #[inline(always)]
 pub unsafe fn pull_or_end(iterator: *mut PyObject) -> PyResult<Option<Owned>> {
-    check_native_stack(c" while iterating")?;
-    next_item(iterator)
+    pull(iterator).map(Some).or_else(|_| end_or_error())
 }
 
 /// A parameter type that takes instances of one static type: `instance_argument!(DequeArg: DequeObject, DEQUE)`.

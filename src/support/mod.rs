@@ -12,6 +12,7 @@ mod constants;
 mod views;
 #[macro_use]
 mod records;
+mod references;
 #[macro_use]
 mod iterators;
 
@@ -32,6 +33,7 @@ pub use iterators::*;
 pub use message::*;
 pub use owned::*;
 pub use records::*;
+pub use references::*;
 pub use shorthand::*;
 pub use signature::*;
 pub use slices::*;

@@ -37,7 +37,7 @@ pub unsafe fn lookup_special(object: *mut PyObject, name: *mut PyObject) -> PyRe
 
 #[inline]
 pub unsafe fn is_true(object: *mut PyObject) -> PyResult<bool> {
-    PyObject_IsTrue(object).truth()
+    Ok(object == Py_True() || object != Py_False() && PyObject_IsTrue(object).truth()?)
 }
 
 /// `left is right or left == right`, as containers compare their items.
@@ -79,7 +79,7 @@ pub unsafe fn iterate(iterable: *mut PyObject) -> PyResult<PyIterator> {
 impl Iterator for PyIterator {
     type Item = PyResult;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<PyResult> {
         unsafe { next_item(*self.0).transpose() }
     }
@@ -88,11 +88,14 @@ impl Iterator for PyIterator {
 /// `None` at the end, with any `StopIteration` cleared.
 #[inline(always)]
 pub unsafe fn next_item(iterator: *mut PyObject) -> PyResult<Option<Owned>> {
-    let item = Owned::steal_or_none((*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator));
-    if item.is_none() && error_occurred() {
-        swallow(PyExc_StopIteration)?;
-    }
-    Ok(item)
+    let ask = || Owned::steal_or_none((*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator));
+    ready_item(iterator).or_else(ask).map_or_else(|| end_or_error(), |item| Ok(Some(item)))
+}
+
+/// What it means that an iterator gave NULL.
+#[inline(always)]
+pub unsafe fn end_or_error() -> PyResult<Option<Owned>> {
+    if error_occurred() { swallow(PyExc_StopIteration).map(|()| None) } else { Ok(None) }
 }
 
 /// A zeroed instance from the type's `tp_alloc`, already tracked if the type has GC.

@@ -23,4 +23,14 @@ impl SliceBounds {
     pub fn at(self, index: Py_ssize_t) -> Py_ssize_t {
         self.start + index * self.step
     }
+
+    /// Fills `out` with the items that the slice, which has been fitted to `source`, selects.
+    #[inline]
+    pub unsafe fn gather<T: Copy>(self, out: &mut [T], source: &[T]) {
+        if self.step == -1 && !out.is_empty() {
+            let backwards = source[..=self.start as usize].iter().rev();
+            return out.iter_mut().zip(backwards).for_each(|(slot, &item)| *slot = item);
+        }
+        (0..).zip(out).for_each(|(index, slot)| *slot = *source.as_ptr().offset(self.at(index)));
+    }
 }

@@ -117,8 +117,12 @@ pub unsafe fn utf8_str<'a>(string: *mut PyObject) -> PyResult<&'a str> {
 pub struct Buffer(pub Py_buffer);
 
 impl Buffer {
-    #[inline]
+    #[inline(always)]
     pub unsafe fn get(exporter: *mut PyObject) -> PyResult<Self> {
+        if PyBytes_CheckExact(exporter) {
+            let (buf, len, obj) = (PyBytes_AS_STRING(exporter).cast(), Py_SIZE(exporter), Py_NewRef(exporter));
+            return Ok(Buffer(Py_buffer { buf, len, obj, itemsize: 1, readonly: 1, ndim: 1, ..Py_buffer::ZEROED }));
+        }
         Self::with_flags(exporter, PyBUF_SIMPLE)
     }
 

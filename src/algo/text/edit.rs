@@ -1,6 +1,6 @@
 //! Edited copies of text: `replace`, `expandtabs`, padding and repetition (Objects/stringlib/transmogrify.h).
 
-use super::{Unit, copy_units, occurrences};
+use super::{Unit, copy_slice, copy_units, occurrences, position};
 
 fn fits(len: usize) -> Option<usize> {
     isize::try_from(len).is_ok().then_some(len)
@@ -18,14 +18,23 @@ pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], co
         return text.len();
     }
     let (mut read, mut written) = (0, 0);
-    for at in occurrences(text, old).take(count) {
-        for piece in [&text[read..at], new] {
-            out[written..written + piece.len()].copy_from_slice(piece);
-            written += piece.len();
+    if old.is_empty() {
+        // Every step but the last is `new` and one unit.
+        read = count.saturating_sub(1).min(text.len());
+        written = read * (new.len() + 1);
+        for (step, &unit) in out[..written].chunks_exact_mut(new.len() + 1).zip(text) {
+            copy_slice(step, new);
+            step[new.len()] = unit;
         }
-        read = at + old.len();
     }
-    copy_units(&mut out[written..], &text[read..]);
+    let start = read;
+    for at in occurrences(&text[start..], old).take(count - start).map(|at| start + at) {
+        copy_slice(&mut out[written..], &text[read..at]);
+        written += at - read;
+        copy_slice(&mut out[written..], new);
+        (read, written) = (at + old.len(), written + new.len());
+    }
+    copy_slice(&mut out[written..], &text[read..]);
     written + text.len() - read
 }
 
@@ -39,32 +48,34 @@ pub fn replace_unit_into<T: Unit>(out: &mut [T], text: &[T], old: T, new: T, lim
     }
 }
 
-/// Each unit with the number of columns that it takes. Tabs take none if `tab_size` is not positive.
-fn widths<T: Unit>(text: &[T], tab_size: i32) -> impl Iterator<Item = (T, usize)> {
-    let tab_size = usize::try_from(tab_size).unwrap_or(0);
-    text.iter().scan(0usize, move |column, &unit| {
-        let width = if unit.is(b'\t') { column.checked_rem(tab_size).map_or(0, |past| tab_size - past) } else { 1 };
-        *column = if unit.is(b'\n') || unit.is(b'\r') { 0 } else { column.wrapping_add(width) };
-        Some((unit, width))
+/// The text in runs without a tab, each with the number of spaces after it. A tab takes none if `tab_size` is not positive.
+#[inline(always)]
+fn runs_between_tabs<T: Unit>(mut text: &[T], tab_size: i32) -> impl Iterator<Item = (&[T], usize)> {
+    let tab_size = u32::try_from(tab_size).unwrap_or(0) as usize;
+    // Each run starts at a tab stop.
+    std::iter::from_fn(move || {
+        let last = text.len().checked_sub(1)?;
+        let end = position(text, |unit| unit.is(b'\t') | unit.is(b'\n') | unit.is(b'\r')).unwrap_or(last);
+        let run = text.split_off(..=end)?;
+        Some(match run[end].is(b'\t') {
+            true => (&run[..end], end.checked_rem(tab_size).map_or(0, |past| tab_size - past)),
+            false => (run, 0),
+        })
     })
 }
 
 /// The length with tabs expanded, or `None` if it is too large for an object.
 pub fn expanded_len<T: Unit>(text: &[T], tab_size: i32) -> Option<usize> {
-    widths(text, tab_size).try_fold(0, |len: usize, (_, width)| fits(len + width))
+    runs_between_tabs(text, tab_size).try_fold(0, |len: usize, (run, spaces)| fits(len + run.len() + spaces))
 }
 
 /// Fills `out`, which has `expanded_len`, with the text and spaces for its tabs.
 pub fn expand_tabs_into<T: Unit>(out: &mut [T], text: &[T], tab_size: i32) {
-    let mut written = 0;
-    for (unit, width) in widths(text, tab_size) {
-        if unit.is(b'\t') {
-            out[written..written + width].fill(T::from(b' '));
-        } else {
-            out[written] = unit;
-        }
-        written += width;
-    }
+    out.fill(T::from(b' '));
+    runs_between_tabs(text, tab_size).fold(0, |written, (run, spaces)| {
+        copy_slice(&mut out[written..], run);
+        written + run.len() + spaces
+    });
 }
 
 /// Where `ljust`, `center` and `rjust` put the text.
@@ -97,16 +108,24 @@ pub fn zfill_into<T: Unit>(out: &mut [T], text: &[T]) {
     }
 }
 
-/// Fills `out`, whose length is a multiple of that of `text`, with copies of it.
-pub fn repeat_into<T: Unit>(out: &mut [T], text: &[T]) {
-    if let [unit] = *text {
-        return out.fill(unit);
+/// Fills `out`, whose length is a multiple of that of `items`, with copies of them.
+#[inline]
+pub fn repeat_into<T: Copy>(out: &mut [T], items: &[T]) {
+    if let [item] = *items {
+        return out.fill(item);
     }
-    let mut done = text.len().min(out.len());
-    out[..done].copy_from_slice(&text[..done]);
+    let mut done = items.len().min(out.len());
+    copy_slice(out, &items[..done]);
     while done < out.len() {
-        let more = done.min(out.len() - done);
-        out.copy_within(..more, done);
-        done += more;
+        let (filled, rest) = out.split_at_mut(done);
+        copy_slice(rest, &filled[..done.min(rest.len())]);
+        done *= 2;
     }
+}
+
+/// Fills `out` with `head` and then `tail`.
+#[inline(always)]
+pub fn concat_into<T: Copy>(out: &mut [T], head: &[T], tail: &[T]) {
+    copy_slice(out, head);
+    copy_slice(&mut out[head.len()..], tail);
 }

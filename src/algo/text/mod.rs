@@ -4,13 +4,17 @@
 //! computes the length of the result, and the other fills a buffer of that length.
 
 pub mod braces;
+mod case;
 mod edit;
 pub mod percent;
+mod scan;
 mod search;
 mod split;
 mod unit;
 
+pub use case::*;
 pub use edit::*;
+pub use scan::*;
 pub use search::*;
 pub use split::*;
 pub use unit::*;

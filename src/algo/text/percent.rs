@@ -62,8 +62,22 @@ pub struct Layout {
 
 impl Directive {
     /// Parses the directive whose `%` is just before `start`. The caller has dealt with `%%`.
-    #[inline]
+    #[inline(always)]
     pub fn parse<T: Unit, O: Operands>(format: &[T], start: usize, operands: &mut O) -> Result<Self, O::Error> {
+        match format.get(start).map(|unit| unit.saturate()) {
+            Some(letter @ (b'a'..=b'g' | b'm'..=b'z')) => {
+                Ok(Directive { conversion: letter.into(), end: start + 1, ..Directive::default() })
+            }
+            _ => Self::parse_with_options(format, start, operands),
+        }
+    }
+
+    #[inline(always)]
+    fn parse_with_options<T: Unit, O: Operands>(
+        format: &[T],
+        start: usize,
+        operands: &mut O,
+    ) -> Result<Self, O::Error> {
         let mut cursor = Cursor { format, at: start };
         let mut directive = Directive::default();
         if cursor.eat(b'(') {
@@ -71,8 +85,15 @@ impl Directive {
             let key = cursor.key().ok_or_else(|| operands.malformed(Malformed::IncompleteKey))?;
             operands.select(key)?;
         }
-        while let Some(flag) = directive.flag(cursor.peek()) {
-            *flag = true;
+        loop {
+            match cursor.peek() {
+                b'-' => directive.left = true,
+                b'+' => directive.plus = true,
+                b' ' => directive.blank = true,
+                b'#' => directive.alternate = true,
+                b'0' => directive.zero = true,
+                _ => break,
+            }
             cursor.at += 1;
         }
         directive.width = if cursor.eat(b'*') {
@@ -96,17 +117,6 @@ impl Directive {
         Ok(directive)
     }
 
-    fn flag(&mut self, symbol: u8) -> Option<&mut bool> {
-        match symbol {
-            b'-' => Some(&mut self.left),
-            b'+' => Some(&mut self.plus),
-            b' ' => Some(&mut self.blank),
-            b'#' => Some(&mut self.alternate),
-            b'0' => Some(&mut self.zero),
-            _ => None,
-        }
-    }
-
     /// Whether the converted value goes in as it is, with no padding, cutting or added sign.
     #[inline]
     pub fn is_plain(&self) -> bool {
@@ -114,6 +124,7 @@ impl Directive {
     }
 
     /// Lays out text of the given length, which the caller has already cut to the precision.
+    #[inline]
     pub fn text_layout(&self, len: usize) -> Layout {
         let margin = self.width.saturating_sub(len);
         let (spaces_before, spaces_after) = if self.left { (0, margin) } else { (margin, 0) };
@@ -157,7 +168,11 @@ impl<T: Unit> Cursor<'_, T> {
         let start = self.at;
         let mut depth = 1usize;
         let len = self.format[start..].iter().position(|unit| {
-            depth = depth + usize::from(unit.is(b'(')) - usize::from(unit.is(b')'));
+            match unit.saturate() {
+                b'(' => depth += 1,
+                b')' => depth -= 1,
+                _ => {}
+            }
             depth == 0
         })?;
         self.at += len + 1;

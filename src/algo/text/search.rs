@@ -1,13 +1,12 @@
 //! Finding and counting substrings (Objects/stringlib/fastsearch.h, find.h, count.h).
 
-use super::Unit;
+use super::scan::{BLOCK, block_at, flags_of, search_blocks};
+use super::{Unit, position, rposition, same_units};
 use std::ops::Range;
 
-/// Positions tested together, without a branch, so that the compiler uses vector instructions.
-const BLOCK: usize = 16;
-
-/// `memmem` takes time to set up, so it starts only after this many positions have failed.
-const MEMMEM_AFTER: usize = 256;
+/// `memchr` and `memmem` take time to set up, so they start only after this many positions have failed.
+const MEMCHR_AFTER: usize = 64;
+const MEMMEM_AFTER: usize = 4096;
 
 /// The range that the `start` and `end` arguments of a search select, or `None` if they cross.
 /// Unlike in a slice, a `start` beyond the text selects nothing, not even the empty string.
@@ -19,32 +18,25 @@ pub fn adjust_indices(start: isize, end: isize, len: usize) -> Option<Range<usiz
 }
 
 /// The first position of `unit`.
-#[inline]
+#[inline(always)]
 pub fn find_unit<T: Unit>(text: &[T], unit: T) -> Option<usize> {
-    if let Some(bytes) = T::as_bytes(text) {
-        return memchr::memchr(unit.saturate(), bytes);
-    }
-    let skipped = BLOCK * text.chunks_exact(BLOCK).take_while(|block| !block_has(block, unit)).count();
-    text[skipped..].iter().position(|&other| other == unit).map(|at| skipped + at)
+    let (near, far) = text.split_at(T::as_bytes(text).map_or(text.len(), |bytes| bytes.len().min(MEMCHR_AFTER)));
+    position(near, |other| other == unit).or_else(|| {
+        Some(near.len() + memchr::memchr(unit.saturate(), T::as_bytes(far).filter(|far| !far.is_empty())?)?)
+    })
 }
 
 /// The last position of `unit`.
-#[inline]
-pub fn rfind_unit<T: Unit>(text: &[T], unit: T) -> Option<usize> {
-    if let Some(bytes) = T::as_bytes(text) {
-        return memchr::memrchr(unit.saturate(), bytes);
-    }
-    let skipped = BLOCK * text.rchunks_exact(BLOCK).take_while(|block| !block_has(block, unit)).count();
-    text[..text.len() - skipped].iter().rposition(|&other| other == unit)
-}
-
 #[inline(always)]
-fn block_has<T: Unit>(block: &[T], unit: T) -> bool {
-    block.iter().fold(false, |found, &other| found | (other == unit))
+pub fn rfind_unit<T: Unit>(text: &[T], unit: T) -> Option<usize> {
+    let (far, near) = text.split_at(T::as_bytes(text).map_or(0, |bytes| bytes.len().saturating_sub(MEMCHR_AFTER)));
+    rposition(near, |other| other == unit)
+        .map(|at| far.len() + at)
+        .or_else(|| memchr::memrchr(unit.saturate(), T::as_bytes(far).filter(|far| !far.is_empty())?))
 }
 
 /// The first position of `needle`.
-#[inline]
+#[inline(always)]
 pub fn find<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     match *needle {
         [] => Some(0),
@@ -53,26 +45,66 @@ pub fn find<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     }
 }
 
-fn find_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
-    let positions = text.len().checked_sub(needle.len())? + 1;
-    for start in (0..positions).step_by(BLOCK) {
-        if let (MEMMEM_AFTER, Some(text), Some(needle)) = (start, T::as_bytes(text), T::as_bytes(needle)) {
-            return memchr::memmem::find(&text[start..], needle).map(|at| start + at);
-        }
-        let mut flags = candidates(text, needle, start..positions.min(start + BLOCK));
-        while flags != 0 {
-            let at = start + flags.trailing_zeros() as usize;
-            if occurs_at(text, needle, at) {
-                return Some(at);
-            }
-            flags &= flags - 1;
-        }
+/// The places where a needle of two or more units could start. Its two ends rule most of them out.
+#[derive(Clone, Copy)]
+struct Places<'a, T> {
+    text: &'a [T],
+    needle: &'a [T],
+    heads: &'a [T],
+    tails: &'a [T],
+}
+
+impl<'a, T: Unit> Places<'a, T> {
+    #[inline(always)]
+    fn of(text: &'a [T], needle: &'a [T]) -> Option<Self> {
+        let tails = text.get(needle.len().checked_sub(1)?..)?;
+        Some(Places { text, needle, heads: &text[..tails.len()], tails })
     }
-    None
+
+    #[inline(always)]
+    fn has_needle_at(self, at: usize) -> bool {
+        self.heads[at] == self.needle[0] && same_units(&self.text[at..at + self.needle.len()], self.needle)
+    }
+
+    /// Looks for the needle in one block of places, in the order in which `next` picks bits.
+    #[inline(always)]
+    fn search_block(self, start: usize, next: impl Fn(u16) -> u32) -> Option<usize> {
+        let (heads, tails) = (block_at(self.heads, start), block_at(self.tails, start));
+        let (head, tail) = (self.needle[0], self.needle[self.needle.len() - 1]);
+        let mut flags = flags_of(|at| (heads[at] == head) & (tails[at] == tail));
+        while flags != 0 {
+            let at = next(flags);
+            if self.has_needle_at(start + at as usize) {
+                return Some(start + at as usize);
+            }
+            flags ^= 1 << at;
+        }
+        None
+    }
+}
+
+fn find_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
+    let places = Places::of(text, needle)?;
+    let count = places.heads.len();
+    if count < BLOCK {
+        return (0..count).find(|&at| places.has_needle_at(at));
+    }
+    let near = T::as_bytes(text).map_or(count, |_| count.min(MEMMEM_AFTER));
+    let found = search_blocks(
+        near,
+        #[inline(always)]
+        |start| places.search_block(start, u16::trailing_zeros),
+    );
+    if found.is_some() || near == count { found } else { find_far(T::as_bytes(text)?, T::as_bytes(needle)?) }
+}
+
+#[inline(never)]
+fn find_far(text: &[u8], needle: &[u8]) -> Option<usize> {
+    memchr::memmem::find(&text[MEMMEM_AFTER..], needle).map(|at| MEMMEM_AFTER + at)
 }
 
 /// The last position of `needle`.
-#[inline]
+#[inline(always)]
 pub fn rfind<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     match *needle {
         [] => Some(text.len()),
@@ -82,61 +114,19 @@ pub fn rfind<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
 }
 
 fn rfind_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
-    let positions = text.len().checked_sub(needle.len())? + 1;
-    (1..=positions).rev().step_by(BLOCK).find_map(|end| {
-        let block = end.saturating_sub(BLOCK)..end;
-        if candidates(text, needle, block.clone()) == 0 {
-            None
-        } else {
-            block.rev().find(|&at| occurs_at(text, needle, at))
-        }
-    })
-}
-
-/// A number whose bit `n` is set if `test(n)` holds.
-#[inline(always)]
-fn flags_of(test: impl Fn(usize) -> bool) -> u16 {
-    let mut lanes = [0_i8; BLOCK];
-    for (at, lane) in lanes.iter_mut().enumerate() {
-        *lane = if test(at) { -1 } else { 0 };
-    }
-    safe_arch::move_mask_i8_m128i(lanes.into()) as u16
-}
-
-/// Flags the positions of `block` that match both ends of the needle.
-#[inline(always)]
-fn candidates<T: Unit>(text: &[T], needle: &[T], block: Range<usize>) -> u16 {
-    let (last, head, tail) = (needle.len() - 1, needle[0], needle[needle.len() - 1]);
-    let (heads, tails) = (&text[block.start..], &text[block.start + last..]);
-    match (heads.first_chunk::<BLOCK>(), tails.first_chunk::<BLOCK>()) {
-        (Some(heads), Some(tails)) if block.len() == BLOCK => flags_of(|at| (heads[at] == head) & (tails[at] == tail)),
-        _ => (0..block.len()).filter(|&at| heads[at] == head && tails[at] == tail).map(|at| 1 << at).sum(),
-    }
-}
-
-#[inline(always)]
-fn occurs_at<T: Unit>(text: &[T], needle: &[T], at: usize) -> bool {
-    let window = &text[at..at + needle.len()];
-    // Calling `memcmp` costs more than comparing a few units.
-    if needle.len() <= 8 { window.iter().zip(needle).all(|(a, b)| a == b) } else { window == needle }
-}
-
-/// The first position that passes `test`, which no printable ASCII character does.
-#[inline(always)]
-pub(super) fn find_unprintable<T: Unit>(text: &[T], test: impl Fn(T) -> bool) -> Option<usize> {
-    let (blocks, tail) = text.as_chunks::<BLOCK>();
-    for (index, block) in blocks.iter().enumerate() {
-        let flags = flags_of(|at| (block[at] < T::from(b' ')) | (block[at] > T::from(b'~')));
-        let skipped = flags.trailing_zeros() as usize;
-        if let Some(at) = block[skipped..].iter().position(|&unit| test(unit)) {
-            return Some(index * BLOCK + skipped + at);
+    let places = Places::of(text, needle)?;
+    let mut left = places.heads.len();
+    while left >= BLOCK {
+        left -= BLOCK;
+        if let Some(found) = places.search_block(left, u16::ilog2) {
+            return Some(found);
         }
     }
-    tail.iter().position(|&unit| test(unit)).map(|at| text.len() - tail.len() + at)
+    (0..left).rfind(|&at| places.has_needle_at(at))
 }
 
 /// The positions of `needle` that do not overlap, from the left. An empty needle is at every position.
-#[inline]
+#[inline(always)]
 pub fn occurrences<T: Unit>(text: &[T], needle: &[T]) -> impl Iterator<Item = usize> {
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -163,8 +153,8 @@ mod tests {
     use super::*;
 
     fn agrees_with_a_plain_scan<T: Unit>() {
-        for len in [0, 1, 15, 16, 17, 40, 255, 258, 300] {
-            for at in 0..len {
+        for len in [0_usize, 1, 15, 16, 17, 40, 63, 66, 300, MEMMEM_AFTER + 20] {
+            for at in len.saturating_sub(300)..len {
                 let mut text = vec![T::from(b'a'); len];
                 text[at] = T::from(b'b');
                 for needle in ["b", "ab", "ba", "aba", "aa", "bb"] {

@@ -2,8 +2,7 @@
 //!
 //! A negative `maxsplit` from Python, cast to `usize`, is large enough to mean "no limit".
 
-use super::search::find_unprintable;
-use super::{Unit, find, rfind};
+use super::{Unit, find, leading_run, rfind};
 use std::iter::from_fn;
 use std::ops::Range;
 
@@ -70,7 +69,7 @@ fn take_one(budget: &mut usize) -> Option<()> {
     Some(())
 }
 
-/// The lines of the text. `\r\n` is one line break.
+/// The lines of the text. `\r\n` is one line break. `is_break` should have no branches.
 #[inline]
 pub fn split_lines<T: Unit>(
     text: &[T],
@@ -81,7 +80,7 @@ pub fn split_lines<T: Unit>(
     from_fn(move || {
         let start = next;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let end = start + find_unprintable(rest, &is_break).unwrap_or(rest.len());
+        let end = start + leading_run(rest, |unit| !is_break(unit));
         next = match text[end..] {
             [] => end,
             [first, second, ..] if first.is(b'\r') && second.is(b'\n') => end + 2,

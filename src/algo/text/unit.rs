@@ -65,6 +65,9 @@ pub fn copy_units<S: Unit, T: Unit>(target: &mut [T], source: &[S]) {
 pub fn max_char_class<T: Unit>(text: &[T]) -> u32 {
     let widest = char_class(T::MAX);
     let mut bits = T::from(0);
+    if text.len() < 16 {
+        return char_class(text.iter().fold(bits, |bits, &unit| bits | unit).code());
+    }
     for chunk in text.chunks(128) {
         bits = chunk.iter().fold(bits, |bits, &unit| bits | unit);
         if char_class(bits.code()) == widest {

@@ -80,7 +80,7 @@ pub fn is_space(ch: u32) -> bool {
 /// Whether `str.splitlines` ends a line at the character.
 #[inline]
 pub fn is_line_break(ch: u32) -> bool {
-    matches!(ch, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029)
+    (0x0a..=0x0d).contains(&ch) | (0x1c..=0x1e).contains(&ch) | (ch == 0x85) | (ch | 1 == 0x2029)
 }
 
 /// Whether the character is a letter or any kind of number.

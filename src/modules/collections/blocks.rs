@@ -152,11 +152,13 @@ unsafe fn retreat(deque: Deque, side: Side, count: Py_ssize_t) {
 #[inline(always)]
 pub unsafe fn push(deque: Deque, side: Side, item: Owned) -> PyResult<()> {
     make_room(deque, side)?;
-    (*deque).ends[side].index += step(side);
-    *(*deque).ends[side].place() = item.into_raw();
-    Py_SET_SIZE(deque, Py_SIZE(deque) + 1);
+    let (mut end, size, maxlen) = ((*deque).ends[side], Py_SIZE(deque) + 1, (*deque).maxlen);
+    end.index += step(side);
+    (*deque).ends[side].index = end.index;
+    Py_SET_SIZE(deque, size);
     (*deque).state += 1;
-    if Py_SIZE(deque) as usize > (*deque).maxlen {
+    *end.place() = item.into_raw();
+    if size as usize > maxlen {
         pop(deque, opposite(side));
     }
     Ok(())
@@ -219,8 +221,12 @@ pub unsafe fn seek(deque: Deque, index: Py_ssize_t) -> Cursor {
 
 /// Releases the items and blocks of a deque that nothing else can reach.
 pub unsafe fn release_contents(deque: Deque) {
-    if !(*deque).ends[LEFT].block.is_null() {
-        std::iter::from_fn(|| pop(deque, LEFT)).for_each(drop);
-        freeblock((*deque).ends[LEFT].block);
+    let (mut cursor, mut left) = ((*deque).ends[LEFT], Py_SIZE(deque));
+    while !cursor.block.is_null() {
+        let (block, count) = (cursor.block, left.min(BLOCKLEN - cursor.index));
+        c_slice(cursor.place(), count).iter().for_each(|&item| Py_DECREF(item));
+        left -= count;
+        cursor = if left > 0 { cursor.in_next_block(RIGHT) } else { Cursor { block: null_mut(), index: 0 } };
+        freeblock(block);
     }
 }

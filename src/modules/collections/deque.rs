@@ -5,8 +5,8 @@ use super::deque_iterator::{deque_iter, mutated};
 use crate::python::*;
 
 unsafe fn new_deque(ty: *mut PyTypeObject, maxlen: usize) -> PyResult {
-    let object = new_instance(ty)?;
-    (*object.cast::<DequeObject>()).maxlen = maxlen;
+    let fill = |ob_base| DequeObject { ob_base: PyVarObject { ob_base, ob_size: 0 }, maxlen, ..std::mem::zeroed() };
+    let object = new_gc_object(ty, fill)?;
     start_empty(object.cast()).map(|()| object)
 }
 
@@ -74,7 +74,10 @@ unsafe fn deque_extend<const SIDE: Side>(deque: Deque, iterable: *mut PyObject) 
         return items.try_for_each(|item| item.map(drop));
     }
     expect_growth(deque, SIDE);
-    items.try_for_each(|item| push(deque, SIDE, item?))
+    for item in items {
+        push(deque, SIDE, item?)?;
+    }
+    Ok(())
 }
 
 unsafe fn deque_maxlen(deque: Deque) -> Option<usize> {

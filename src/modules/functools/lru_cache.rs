@@ -61,6 +61,7 @@ unsafe fn extract_oldest(root: *mut Link) -> Option<Owned> {
     if (*root).newer == root { None } else { extract((*root).newer) }
 }
 
+#[inline(always)]
 unsafe fn lru_cache_make_key(args: *mut PyObject, keywords: *mut PyObject, typed: bool) -> PyResult {
     let (positional, has_keywords) = (tuple_items(args), !keywords.is_null() && PyDict_GET_SIZE(keywords) > 0);
     if !typed && !has_keywords {
@@ -69,15 +70,34 @@ unsafe fn lru_cache_make_key(args: *mut PyObject, keywords: *mut PyObject, typed
             _ => args,
         }));
     }
-    let named = || has_keywords.then(|| dict_pairs(keywords)).into_iter().flatten();
-    let mut parts = positional.to_vec();
-    parts.extend(has_keywords.then_some(&raw mut KEYWORD_MARK));
-    parts.extend(named().flat_map(<[_; 2]>::from));
-    if typed {
-        let values = positional.iter().copied().chain(named().map(|(_, value)| value));
-        parts.extend(values.map(|value| Py_TYPE(value).cast()));
-    }
-    new_tuple(&parts)
+    composite_key(positional, if has_keywords { keywords } else { null_mut() }, typed)
+}
+
+/// `keywords` is NULL if there are none.
+#[inline(never)]
+unsafe fn composite_key(positional: &[*mut PyObject], keywords: *mut PyObject, typed: bool) -> PyResult {
+    let named = if keywords.is_null() { 0 } else { PyDict_GET_SIZE(keywords) as usize };
+    let most = 2 * positional.len() + 1 + 3 * named;
+    let key = with_argument_array(most as Py_ssize_t, |parts| {
+        let mut count = 0;
+        let mut put = |part| {
+            *parts.add(count) = part;
+            count += 1;
+        };
+        positional.iter().for_each(|&value| put(value));
+        if named > 0 {
+            put(&raw mut KEYWORD_MARK);
+            dict_entries(keywords).for_each(|entry| [entry.me_key, entry.me_value].into_iter().for_each(&mut put));
+        }
+        if typed {
+            positional.iter().for_each(|&value| put(Py_TYPE(value).cast()));
+        }
+        if typed && named > 0 {
+            dict_entries(keywords).for_each(|entry| put(Py_TYPE(entry.me_value).cast()));
+        }
+        new_tuple(c_slice(parts, count as Py_ssize_t)).into_c()
+    });
+    key.owned()
 }
 
 unsafe fn lru_cache_call(this: *mut LruCache, args: *mut PyObject, keywords: *mut PyObject) -> PyResult {
@@ -95,7 +115,9 @@ unsafe fn lru_cache_call(this: *mut LruCache, args: *mut PyObject, keywords: *mu
         if (*this).maxsize.is_none() {
             return Ok(Owned::new_ref(found));
         }
-        if let Some(link) = extract(found.cast()) {
+        if (*this).root.older != found.cast()
+            && let Some(link) = extract(found.cast())
+        {
             insert_after((*this).root.older, link);
         }
         return Ok(Owned::new_ref((*found.cast::<Link>()).result));
@@ -110,6 +132,7 @@ unsafe fn lru_cache_call(this: *mut LruCache, args: *mut PyObject, keywords: *mu
     Ok(result)
 }
 
+#[inline(never)]
 unsafe fn remember(this: *mut LruCache, maxsize: usize, key: Owned, hash: Py_hash_t, result: Owned) -> PyResult<()> {
     let (root, cache) = (&raw mut (*this).root, (*this).cache.cast::<PyDictObject>());
     let evicted = if (*cache).ma_used as usize >= maxsize { extract_oldest(root) } else { None };

@@ -57,8 +57,13 @@ unsafe fn partial_new(ty: *mut PyTypeObject, args: &[*mut PyObject], keywords: *
 
 unsafe fn partial_call(this: *mut Partial, args: *mut PyObject, keywords: *mut PyObject) -> PyResult {
     let [function, stored_args, stored_keywords] = parts(this);
-    let merged =
-        (PyDict_GET_SIZE(*stored_keywords) > 0).then(|| merged_keywords(*stored_keywords, keywords)).transpose()?;
+    let target = if PyMethod_Check(*function) { (*function.cast::<PyMethodObject>()).im_func } else { *function };
+    let merged = match PyDict_GET_SIZE(*stored_keywords) {
+        0 => None,
+        // Only a function in C could keep or change the dict that it is given.
+        _ if keywords.is_null() && PyFunction_Check(target) => Some(stored_keywords.clone()),
+        _ => Some(merged_keywords(*stored_keywords, keywords)?),
+    };
     let keywords = merged.as_deref().copied().unwrap_or(keywords);
     let (stored, given) = (tuple_items(*stored_args), tuple_items(args));
     let (mut few, count) = ([null_mut(); 8], stored.len() + given.len());

@@ -75,10 +75,14 @@ impl Scheme for Product {
 
     #[inline(always)]
     unsafe fn advance(self, pools: Pool, indices: &mut [usize]) -> Option<usize> {
-        indices.iter_mut().zip(pools).rposition(|(index, &pool)| {
-            *index = if *index + 1 < Py_SIZE(pool) as usize { *index + 1 } else { 0 };
-            *index != 0
-        })
+        for (position, (index, &pool)) in indices.iter_mut().zip(pools).enumerate().rev() {
+            if *index + 1 < Py_SIZE(pool) as usize {
+                *index += 1;
+                return Some(position);
+            }
+            *index = 0;
+        }
+        None
     }
 
     #[inline(always)]
@@ -111,7 +115,10 @@ impl<const GAP: usize> Scheme for Combinations<GAP> {
     unsafe fn advance(self, pool: Pool, indices: &mut [usize]) -> Option<usize> {
         let changed = (0..self.r).rfind(|&position| indices[position] < *self.bounds(pool, position).end())?;
         let lowest = indices[changed] + 1;
-        indices[changed..].iter_mut().zip(0..).for_each(|(index, later)| *index = lowest + GAP * later);
+        for (index, later) in indices[changed..].iter_mut().zip(0..) {
+            *index = lowest + GAP * later;
+            keep_loop_rolled();
+        }
         Some(changed)
     }
 }
@@ -149,7 +156,12 @@ impl Scheme for Permutations {
                 cycles[position] -= 1;
                 order.swap(position, self.n - cycles[position]);
             } else {
-                (position + 1..self.n).for_each(|next| order.swap(next - 1, next));
+                let first = order[position];
+                for next in position + 1..self.n {
+                    order[next - 1] = order[next];
+                    keep_loop_rolled();
+                }
+                order[self.n - 1] = first;
                 cycles[position] = self.n - position;
             }
             has_swaps
@@ -196,15 +208,18 @@ unsafe fn indices<'a, S: Scheme>(this: *mut Chooser<S>) -> &'a mut [usize] {
     std::slice::from_raw_parts_mut((*this).indices, (*this).scheme.index_count(tuple_items((*this).pool)))
 }
 
+/// Gives a new reference to the item that is now at a position.
 #[inline(always)]
-unsafe fn chosen<S: Scheme>(this: *mut Chooser<S>, position: Py_ssize_t) -> *mut PyObject {
-    Py_NewRef((*this).scheme.item(tuple_items((*this).pool), position as usize, *(*this).indices.offset(position)))
+unsafe fn choices<S: Scheme>(this: *mut Chooser<S>) -> impl Fn(Py_ssize_t) -> *mut PyObject {
+    let (scheme, pool, indices) = ((*this).scheme, tuple_items((*this).pool), (*this).indices);
+    move |position| Py_NewRef(scheme.item(pool, position as usize, *indices.offset(position)))
 }
 
 /// Makes a new tuple the last result.
+#[inline(always)]
 unsafe fn renew_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
     let width = (*this).scheme.width(tuple_items((*this).pool)) as Py_ssize_t;
-    let result = tuple_from_fn(width, |position| chosen(this, position)).owned()?;
+    let result = tuple_from_fn(width, choices(this)).owned()?;
     Py_XSETREF(&raw mut (*this).result, Py_NewRef(*result));
     Ok(result)
 }
@@ -219,8 +234,9 @@ unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> PyResult<Option<Owne
             return Ok(None);
         };
         if let Some(result) = reusable_tuple((*this).result) {
+            let chosen = choices(this);
             for position in changed as Py_ssize_t..Py_SIZE(*result) {
-                Py_SETREF(_PyTuple_ITEMS(*result).offset(position), chosen(this, position));
+                Py_SETREF(_PyTuple_ITEMS(*result).offset(position), chosen(position));
             }
             return Ok(Some(result));
         }

@@ -20,6 +20,15 @@ unsafe fn chain_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyRes
 }
 
 unsafe fn chain_next(this: *mut Chain) -> PyResult<Option<Owned>> {
+    let Chain { source, active, .. } = *this;
+    match (!source.is_null() && !active.is_null()).then(|| ready_item(active)) {
+        Some(Some(item)) => Ok(Some(item)),
+        _ => pull_from_chain(this),
+    }
+}
+
+#[inline(never)]
+unsafe fn pull_from_chain(this: *mut Chain) -> PyResult<Option<Owned>> {
     while !(*this).source.is_null() {
         if let Some(active) = Owned::new_ref_or_none((*this).active) {
             if let Some(item) = pull_or_end(*active)? {
@@ -102,6 +111,9 @@ unsafe fn zip_longest_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject], ke
 #[inline(always)]
 unsafe fn item_or_filler(this: *mut ZipLongest, index: Py_ssize_t) -> PyResult<Option<Owned>> {
     let place = _PyTuple_ITEMS((*this).ittuple).offset(index);
+    if let Some(item) = ready_item(*place) {
+        return Ok(Some(item));
+    }
     if *place != Py_None() {
         if let Some(item) = pull_or_end(*Owned::new_ref(*place)).inspect_err(|_| (*this).numactive = 0)? {
             return Ok(Some(item));

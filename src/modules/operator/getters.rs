@@ -60,6 +60,9 @@ unsafe fn attrgetter_new(ty: *mut PyTypeObject, names: &[*mut PyObject]) -> PyRe
         if !PyUnicode_Check(dotted) {
             return raise!(PyExc_TypeError, "attribute name must be a string");
         }
+        if PyUnicode_CheckExact(dotted) && ascii_str(dotted).is_some_and(|name| !name.contains('.')) {
+            return tuple_of([interned(dotted)?]);
+        }
         tuple_of_each(list_items(*PyUnicode_Split(dotted, id!("."), -1).owned()?), |name| interned(name))
     })?;
     new_getter(ty, names, Some(paths))

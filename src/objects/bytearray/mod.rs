@@ -12,6 +12,7 @@ pub use protocols::*;
 
 use std::ops::Range;
 
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 #[unsafe(no_mangle)]
@@ -96,7 +97,7 @@ unsafe fn bytearray_setslice_linear(array: *mut PyByteArrayObject, range: Range<
 unsafe fn append_bytes(array: *mut PyByteArrayObject, new: &[u8]) -> PyResult<()> {
     let size = Py_SIZE(array) as usize;
     resize(array, size + new.len())?;
-    contents_mut(array)[size..].copy_from_slice(new);
+    copy_slice(&mut contents_mut(array)[size..], new);
     Ok(())
 }
 
@@ -106,19 +107,23 @@ pub unsafe extern "C" fn PyByteArray_FromStringAndSize(start: *const c_char, siz
     if size < 0 {
         return raise!(PyExc_SystemError, "Negative size passed to PyByteArray_FromStringAndSize");
     }
-    c_result(|| {
-        let array = PyObject_Malloc(size_of::<PyByteArrayObject>()).cast::<PyByteArrayObject>();
-        if array.is_null() {
+    let array = PyObject_Malloc(size_of::<PyByteArrayObject>()).cast::<PyByteArrayObject>();
+    if array.is_null() {
+        return no_memory();
+    }
+    let ob_base = PyVarObject_HEAD_INIT(&raw mut PyByteArray_Type, 0);
+    array.write(PyByteArrayObject { ob_base, ..PyByteArrayObject::ZEROED });
+    if size > 0 {
+        let block = PyObject_Malloc(size as usize + 1).cast::<c_char>();
+        if block.is_null() {
+            Py_DECREF(array);
             return no_memory();
         }
-        array.write(PyByteArrayObject::ZEROED);
-        let owner = Owned::steal(PyObject_INIT(array, &raw mut PyByteArray_Type));
-        resize(array, size as usize)?;
-        if !start.is_null() {
-            contents_mut(array).copy_from_slice(c_slice(start.cast(), size));
-        }
-        Ok(owner)
-    })
+        ((*array).ob_bytes, (*array).ob_start, (*array).ob_alloc) = (block, block, size + 1);
+        set_length(array, size as usize);
+        copy_slice(std::slice::from_raw_parts_mut(block, size as usize), c_slice(start, size));
+    }
+    array.cast()
 }
 
 #[unsafe(no_mangle)]
@@ -143,7 +148,7 @@ pub unsafe extern "C" fn PyByteArray_Resize(array: *mut PyObject, size: Py_ssize
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyByteArray_Concat(left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
-    ByteString::operands(left, right).and_then(|(first, second)| ByteString::Array.joined(&first, &second)).into_c()
+    ByteString::with_operands(left, right, |first, second| ByteString::Array.joined(first, second)).into_c()
 }
 
 /// The type has no state to set up; this reports success.

@@ -15,7 +15,9 @@ unsafe fn bytearray_dealloc(array: *mut PyByteArrayObject) {
 unsafe fn bytearray_repr(array: *mut PyObject) -> PyResult {
     let contents = bytearray_slice(array);
     let literal = bytes_literal(contents, best_quote(contents), b'\'')?;
-    text!("{}({})", CText(_PyType_Name(Py_TYPE(array))), Chars(*literal))
+    let name = PyUnicode_FromString(_PyType_Name(Py_TYPE(array))).owned()?;
+    let parts = [*name, id!("("), *literal, id!(")")];
+    _PyUnicode_JoinArray(empty_str(), parts.as_ptr(), parts.len() as Py_ssize_t).owned()
 }
 
 unsafe fn bytearray_str(array: *mut PyObject) -> PyResult {
@@ -26,8 +28,10 @@ unsafe fn bytearray_str(array: *mut PyObject) -> PyResult {
 unsafe fn bytearray_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
     if !PyObject_CheckBuffer(left) || !PyObject_CheckBuffer(right) {
         warn_of_comparison([left, right], op, &raw mut PyUnicode_Type, "Comparison between bytearray and string")?;
-    } else if let Ok((first, second)) = ByteString::operands(left, right) {
-        return compare_values(&*first, &*second, op).into_py();
+    } else if let Ok(answer) =
+        ByteString::with_operands(left, right, |mine, theirs| ByteString::compare(mine, theirs, op))
+    {
+        return Ok(answer);
     }
     PyErr_Clear();
     Ok(Owned::not_implemented())

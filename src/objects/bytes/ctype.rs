@@ -1,11 +1,13 @@
 //! Classes of ASCII characters, and the methods that test or change case (Python/pyctype.c, Objects/bytes_methods.c).
 
+use crate::algo::text::{convert_ascii_case, is_letter, leading_run, position, titled};
+use crate::algo::unicode::Conversion;
 use crate::python::*;
 
 /// Unlike `u8::is_ascii_whitespace`, this includes the vertical tab.
 #[inline(always)]
 pub(super) const fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
 
 /// A table with an entry for each byte.
@@ -35,16 +37,21 @@ pub static _Py_ctype_tolower: [u8; 256] = byte_table!(|byte| byte.to_ascii_lower
 #[unsafe(no_mangle)]
 pub static _Py_ctype_toupper: [u8; 256] = byte_table!(|byte| byte.to_ascii_uppercase());
 
-/// Each byte as `title` leaves it.
-fn titled(text: &[u8]) -> impl Iterator<Item = u8> {
-    text.iter().scan(false, |in_word, byte| {
-        let continues = std::mem::replace(in_word, byte.is_ascii_alphabetic());
-        Some(if continues { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() })
-    })
+#[inline(always)]
+fn consists_of(text: &[u8], class: impl Fn(u8) -> bool) -> bool {
+    !text.is_empty() && leading_run(text, class) == text.len()
 }
 
-fn consists_of(text: &[u8], class: impl Fn(&u8) -> bool) -> bool {
-    !text.is_empty() && text.iter().all(class)
+/// Whether there are letters, and none of them is `unwanted`.
+#[inline(always)]
+fn has_one_case(text: &[u8], unwanted: impl Fn(&u8) -> bool) -> bool {
+    position(text, |byte| unwanted(&byte)).is_none() && position(text, is_letter).is_some()
+}
+
+fn is_titled(text: &[u8]) -> bool {
+    let mut before = b' ';
+    text.iter().all(|&byte| byte == titled(byte, std::mem::replace(&mut before, byte)))
+        && position(text, is_letter).is_some()
 }
 
 macro_rules! predicates {
@@ -57,29 +64,29 @@ macro_rules! predicates {
 }
 
 predicates! {
-    bytes_isalnum: |text| consists_of(text, u8::is_ascii_alphanumeric);
-    bytes_isalpha: |text| consists_of(text, u8::is_ascii_alphabetic);
-    bytes_isdigit: |text| consists_of(text, u8::is_ascii_digit);
-    bytes_isspace: |text| consists_of(text, |&byte| is_space(byte));
+    bytes_isalnum: |text| consists_of(text, |byte| is_letter(byte) | byte.is_ascii_digit());
+    bytes_isalpha: |text| consists_of(text, is_letter);
+    bytes_isdigit: |text| consists_of(text, |byte| byte.is_ascii_digit());
+    bytes_isspace: |text| consists_of(text, is_space);
     bytes_isascii: |text| text.is_ascii();
-    bytes_islower: |text| !text.iter().any(u8::is_ascii_uppercase) && text.iter().any(u8::is_ascii_lowercase);
-    bytes_isupper: |text| !text.iter().any(u8::is_ascii_lowercase) && text.iter().any(u8::is_ascii_uppercase);
-    bytes_istitle: |text| titled(text).eq(text.iter().copied()) && text.iter().any(u8::is_ascii_alphabetic);
+    bytes_islower: |text| has_one_case(text, u8::is_ascii_uppercase);
+    bytes_isupper: |text| has_one_case(text, u8::is_ascii_lowercase);
+    bytes_istitle: |text| is_titled(text);
 }
 
 macro_rules! case_changes {
-    ($($method:ident: |$text:ident| $changed:expr;)*) => {$(
+    ($($method:ident: $conversion:ident,)*) => {$(
         pub(super) unsafe fn $method(string: *mut PyObject) -> PyResult {
-            let $text = ByteString::contents(string);
-            ByteString::of(string).filled($text.len(), |out| out.iter_mut().zip($changed).for_each(|(slot, byte)| *slot = byte))
+            let text = ByteString::contents(string);
+            ByteString::of(string).filled(text.len(), |out| convert_ascii_case(out, text, Conversion::$conversion))
         }
     )*};
 }
 
 case_changes! {
-    bytes_lower: |text| text.iter().map(u8::to_ascii_lowercase);
-    bytes_upper: |text| text.iter().map(u8::to_ascii_uppercase);
-    bytes_swapcase: |text| text.iter().map(|&byte| if byte.is_ascii_alphabetic() { byte ^ 0x20 } else { byte });
-    bytes_title: |text| titled(text);
-    bytes_capitalize: |text| text.iter().enumerate().map(|(at, byte)| if at == 0 { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() });
+    bytes_lower: Lower,
+    bytes_upper: Upper,
+    bytes_swapcase: Swapcase,
+    bytes_title: Title,
+    bytes_capitalize: Capitalize,
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::index_value;
 use crate::algo::text::percent::{Directive, Layout};
+use crate::algo::text::position;
 use crate::python::*;
 
 /// `format % operand`, for a `bytes` or a `bytearray`.
@@ -12,7 +13,7 @@ pub(crate) unsafe fn percent_format_bytes(format: *mut PyObject, operand: *mut P
     let mut operands = PercentOperands::new(operand, "bytes", |key| new_bytes(&text[key]));
     let mut out = BytesWriter::with_capacity(text.len() + 64)?;
     let mut at = 0;
-    while let Some(percent) = memchr::memchr(b'%', &text[at..]).map(|distance| at + distance) {
+    while let Some(percent) = position(&text[at..], |byte| byte == b'%').map(|distance| at + distance) {
         out.extend(&text[at..percent])?;
         if text.get(percent + 1) == Some(&b'%') {
             out.push(b'%')?;
@@ -28,6 +29,7 @@ pub(crate) unsafe fn percent_format_bytes(format: *mut PyObject, operand: *mut P
     ByteString::of(format).converted(out.finish()?)
 }
 
+#[inline(always)]
 unsafe fn write_operand(out: &mut BytesWriter, directive: &Directive, value: *mut PyObject) -> PyResult<()> {
     let number = match directive.conversion as u8 {
         b's' | b'b' if directive.is_plain() && PyBytes_Check(value) => return out.extend(bytes_slice(value)),

@@ -68,17 +68,54 @@ impl ByteString {
     /// A part of a string. All of an exact `bytes` is that object.
     #[inline]
     pub(super) unsafe fn piece(string: *mut PyObject, range: Range<usize>) -> PyResult {
-        if range.len() == Py_SIZE(string) as usize && PyBytes_CheckExact(string) {
-            return Ok(Owned::new_ref(string));
-        }
-        Self::of(string).copy(&Self::contents(string)[range])
+        Self::slicer(string)(range)
     }
 
-    /// Both operands of `+`, which may be any buffers.
-    pub(crate) unsafe fn operands(left: *mut PyObject, right: *mut PyObject) -> PyResult<(Buffer, Buffer)> {
-        Buffer::get(left)
-            .and_then(|first| Ok((first, Buffer::get(right)?)))
-            .or_else(|_| Self::cannot_concat(left, right))
+    /// [`piece`](Self::piece) for many parts of a string that cannot be resized meanwhile.
+    #[inline(always)]
+    pub(super) unsafe fn slicer(string: *mut PyObject) -> impl Fn(Range<usize>) -> PyResult {
+        let (kind, whole) = (Self::of(string), Self::contents(string));
+        #[inline(always)]
+        move |range| match kind {
+            _ if range.len() == whole.len() && PyBytes_CheckExact(string) => Ok(Owned::new_ref(string)),
+            Self::Bytes => copied_bytes(&whole[range]),
+            Self::Array => kind.copy(&whole[range]),
+        }
+    }
+
+    /// Whether the object is exactly of one of the two types, and so can be read without an export.
+    #[inline(always)]
+    pub(super) unsafe fn is_one(object: *mut PyObject) -> bool {
+        PyBytes_CheckExact(object) || PyByteArray_CheckExact(object)
+    }
+
+    /// Lends both operands of `+`, which may be any buffers, to code that runs no Python.
+    #[inline(always)]
+    pub(crate) unsafe fn with_operands(
+        left: *mut PyObject,
+        right: *mut PyObject,
+        operation: impl FnOnce(&[u8], &[u8]) -> PyResult,
+    ) -> PyResult {
+        let exports;
+        let (first, second) = if Self::is_one(left) && Self::is_one(right) {
+            (Self::contents(left), Self::contents(right))
+        } else {
+            exports = Buffer::get(left)
+                .and_then(|first| Ok((first, Buffer::get(right)?)))
+                .or_else(|_| Self::cannot_concat(left, right))?;
+            (&*exports.0, &*exports.1)
+        };
+        operation(first, second)
+    }
+
+    /// The answer of a rich comparison.
+    #[inline(always)]
+    pub(crate) unsafe fn compare(left: &[u8], right: &[u8], op: c_int) -> PyResult {
+        match op {
+            Py_EQ | Py_NE => text::same_units(left, right) == (op == Py_EQ),
+            _ => compare_values(text::compare_bytes(left, right) as i8, 0, op),
+        }
+        .into_py()
     }
 
     pub(crate) unsafe fn cannot_concat<T>(left: *mut PyObject, right: *mut PyObject) -> PyResult<T> {
@@ -87,10 +124,7 @@ impl ByteString {
 
     #[inline]
     pub(crate) unsafe fn joined(self, left: &[u8], right: &[u8]) -> PyResult {
-        self.filled(left.len() + right.len(), |out| {
-            out[..left.len()].copy_from_slice(left);
-            out[left.len()..].copy_from_slice(right);
-        })
+        self.filled(left.len() + right.len(), |out| text::concat_into(out, left, right))
     }
 }
 
@@ -135,16 +169,7 @@ pub(crate) unsafe fn bytes_subscript(string: *mut PyObject, key: *mut PyObject) 
     if slice.step == 1 {
         return ByteString::piece(string, slice.start as usize..(slice.start + slice.length) as usize);
     }
-    let whole = ByteString::contents(string);
-    ByteString::of(string).filled(slice.length as usize, |out| {
-        if slice.step == -1 && slice.length > 0 {
-            return out
-                .iter_mut()
-                .zip(whole[..=slice.start as usize].iter().rev())
-                .for_each(|(slot, &byte)| *slot = byte);
-        }
-        (0..).zip(out).for_each(|(index, slot)| *slot = whole[slice.at(index) as usize]);
-    })
+    ByteString::of(string).filled(slice.length as usize, |out| slice.gather(out, ByteString::contents(string)))
 }
 
 pub(crate) unsafe fn bytes_repeat(string: *mut PyObject, count: Py_ssize_t) -> PyResult {
@@ -160,8 +185,9 @@ pub(crate) unsafe fn bytes_repeat(string: *mut PyObject, count: Py_ssize_t) -> P
 }
 
 pub(crate) unsafe fn bytes_iter_next(iterator: *mut IndexIterator) -> *mut PyObject {
-    let byte = |index| ByteString::contents((*iterator).it_seq)[index as usize];
-    advance_index_iterator(iterator).map_or(null_mut(), |index| PyLong_FromLong(byte(index).into()))
+    next_by_index(iterator, |string, index| {
+        long_from_i64((*ByteString::contents(string).as_ptr().offset(index)).into())
+    })
 }
 
 /// Under `-b`, warns of an operation that mixes bytes with text.

@@ -20,6 +20,7 @@ pub use protocols::*;
 pub use split::*;
 pub use writer::*;
 
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 /// The header and the closing NUL.
@@ -44,11 +45,15 @@ unsafe fn allocate(size: usize, allocator: impl FnOnce(usize) -> *mut c_void) ->
 }
 
 /// The one object in `place`, made on first use.
-#[inline]
+#[inline(always)]
 unsafe fn shared(place: *mut *mut PyObject, contents: &[u8]) -> PyResult {
+    #[cold]
+    unsafe fn make(contents: &[u8]) -> PyResult {
+        allocate(contents.len(), |size| PyObject_Malloc(size))
+            .inspect(|bytes| unshared_contents(**bytes).copy_from_slice(contents))
+    }
     if (*place).is_null() {
-        *place = allocate(contents.len(), |size| PyObject_Malloc(size))?.into_raw();
-        unshared_contents(*place).copy_from_slice(contents);
+        *place = make(contents)?.into_raw();
     }
     Ok(Owned::new_ref(*place))
 }
@@ -60,13 +65,13 @@ unsafe fn unshared_contents<'a>(bytes: *mut PyObject) -> &'a mut [u8] {
 }
 
 /// A `bytes` whose contents `fill` writes.
-#[inline]
+#[inline(always)]
 pub unsafe fn bytes_filled_by(size: usize, fill: impl FnOnce(&mut [u8])) -> PyResult {
     if size == 0 {
         return shared(&raw mut EMPTY_BYTES, &[]);
     }
-    let bytes = allocate(size, |size| PyObject_Malloc(size))?;
-    fill(unshared_contents(*bytes));
+    let bytes = allocate(size, |size| ready_object_block(size).check().unwrap_or_else(|_| PyObject_Malloc(size)))?;
+    fill(std::slice::from_raw_parts_mut(PyBytes_AS_STRING(*bytes).cast(), size));
     Ok(bytes)
 }
 
@@ -80,12 +85,21 @@ pub unsafe extern "C" fn PyBytes_FromStringAndSize(start: *const c_char, size: P
     if size < 0 {
         return raise!(PyExc_SystemError, "Negative size passed to PyBytes_FromStringAndSize");
     }
-    match *c_slice(start.cast::<u8>(), size) {
-        [] => bytes_filled_by(size as usize, |_| ()),
-        [byte] => shared(&raw mut SINGLE_BYTES[usize::from(byte)], &[byte]),
-        ref contents => bytes_filled_by(contents.len(), |out| out.copy_from_slice(contents)),
+    if start.is_null() { bytes_filled_by(size as usize, |_| ()) } else { copied_bytes(c_slice(start.cast(), size)) }
+        .into_c()
+}
+
+/// [`new_bytes`], in line.
+#[inline(always)]
+unsafe fn copied_bytes(contents: &[u8]) -> PyResult {
+    match *contents {
+        [byte] => shared(&raw mut SINGLE_BYTES[usize::from(byte)], contents),
+        _ => bytes_filled_by(
+            contents.len(),
+            #[inline(always)]
+            |out| copy_slice(out, contents),
+        ),
     }
-    .into_c()
 }
 
 #[unsafe(no_mangle)]

@@ -67,23 +67,24 @@ unsafe fn bytes_hash(bytes: *mut PyBytesObject) -> PyResult<Py_hash_t> {
 
 unsafe fn bytes_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
     if PyBytes_Check(left) && PyBytes_Check(right) {
-        return compare_values(bytes_slice(left), bytes_slice(right), op).into_py();
+        return ByteString::compare(bytes_slice(left), bytes_slice(right), op);
     }
+    decline_comparison(left, right, op)
+}
+
+#[inline(never)]
+unsafe fn decline_comparison(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
     warn_of_comparison([left, right], op, &raw mut PyUnicode_Type, "Comparison between bytes and string")?;
     warn_of_comparison([left, right], op, &raw mut PyLong_Type, "Comparison between bytes and int")?;
     Ok(Owned::not_implemented())
 }
 
 pub(super) unsafe fn bytes_concat(left: *mut PyObject, right: *mut PyObject) -> PyResult {
-    let concat = |first: &[u8], second: &[u8]| match (first, second) {
+    ByteString::with_operands(left, right, |first, second| match (first, second) {
         ([], _) if PyBytes_CheckExact(right) => Ok(Owned::new_ref(right)),
         (_, []) if PyBytes_CheckExact(left) => Ok(Owned::new_ref(left)),
         _ => ByteString::Bytes.joined(first, second),
-    };
-    if PyBytes_Check(left) && PyBytes_Check(right) {
-        return concat(bytes_slice(left), bytes_slice(right));
-    }
-    ByteString::operands(left, right).and_then(|(first, second)| concat(&first, &second))
+    })
 }
 
 unsafe fn bytes_mod(format: *mut PyObject, operands: *mut PyObject) -> PyResult {

@@ -78,7 +78,10 @@ pub(super) unsafe fn bytes_count(string: Object, needle: Object, start: Object, 
 }
 
 pub(crate) unsafe fn bytes_contains(string: Object, needle: Object) -> PyResult<bool> {
-    if PyIndex_Check(needle) {
+    if PyBytes_CheckExact(needle) {
+        return Ok(text::find(ByteString::contents(string), bytes_slice(needle)).is_some());
+    }
+    if PyLong_CheckExact(needle) || PyIndex_Check(needle) {
         match index_value(needle, null_mut()).map(u8::try_from) {
             Ok(Ok(byte)) => return Ok(text::find_unit(ByteString::contents(string), byte).is_some()),
             Ok(Err(_)) => return raise!(PyExc_ValueError, "byte must be in range(0, 256)"),

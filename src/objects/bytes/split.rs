@@ -2,51 +2,41 @@
 //!
 //! Making a list or a tuple can start the collector, so these methods hold a `Buffer`, which pins a `bytearray`.
 
-use std::ops::Range;
-
 use super::ctype::is_space;
 use crate::algo::text::{self, Side};
 use crate::python::*;
 
 type Object = *mut PyObject;
 
-unsafe fn list_of_pieces(string: Object, pieces: impl Iterator<Item = Range<usize>>) -> PyResult {
-    let list = PyList_New(0).owned()?;
-    for range in pieces {
-        PyList_Append(*list, *ByteString::piece(string, range)?).check()?;
-    }
-    Ok(list)
-}
-
+#[inline(always)]
 unsafe fn separator_buffer(separator: Object) -> PyResult<Buffer> {
     let separator = Buffer::get(separator)?;
     if separator.is_empty() { raise!(PyExc_ValueError, "empty separator") } else { Ok(separator) }
 }
 
 pub(super) unsafe fn bytes_split(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
-    let whole = Buffer::get(string)?;
+    let (whole, room, limit) = (Buffer::get(string)?, room_for_pieces(maxsplit), maxsplit as usize);
+    let cut = ByteString::slicer(string);
     match separator {
-        Some(separator) => {
-            list_of_pieces(string, text::split(&whole, &separator_buffer(separator)?, maxsplit as usize))
-        }
-        None => list_of_pieces(string, text::split_whitespace(&whole, maxsplit as usize, is_space)),
+        Some(separator) => list_of_pieces(room, text::split(&whole, &separator_buffer(separator)?, limit), cut),
+        None => list_of_pieces(room, text::split_whitespace(&whole, limit, is_space), cut),
     }
 }
 
 pub(super) unsafe fn bytes_rsplit(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
-    let whole = Buffer::get(string)?;
+    let (whole, room, limit) = (Buffer::get(string)?, room_for_pieces(maxsplit), maxsplit as usize);
+    let cut = ByteString::slicer(string);
     let list = match separator {
-        Some(separator) => {
-            list_of_pieces(string, text::rsplit(&whole, &separator_buffer(separator)?, maxsplit as usize))
-        }
-        None => list_of_pieces(string, text::rsplit_whitespace(&whole, maxsplit as usize, is_space)),
+        Some(separator) => list_of_pieces(room, text::rsplit(&whole, &separator_buffer(separator)?, limit), cut),
+        None => list_of_pieces(room, text::rsplit_whitespace(&whole, limit, is_space), cut),
     }?;
     PyList_Reverse(*list).check()?;
     Ok(list)
 }
 
 pub(super) unsafe fn bytes_splitlines(string: Object, keep_ends: IntFlag) -> PyResult {
-    list_of_pieces(string, text::split_lines(&Buffer::get(string)?, keep_ends.0, |byte| byte == b'\n' || byte == b'\r'))
+    let (whole, is_break) = (Buffer::get(string)?, |byte| (byte == b'\n') | (byte == b'\r'));
+    list_of_pieces(0, text::split_lines(&whole, keep_ends.0, is_break), ByteString::slicer(string))
 }
 
 unsafe fn partition(string: Object, separator: Object, side: Side) -> PyResult {
@@ -94,10 +84,9 @@ unsafe fn join_pieces<'a>(separator: Object, pieces: impl ExactSizeIterator<Item
         for (index, piece) in pieces.enumerate() {
             match (index, between) {
                 (0, _) | (_, []) => {}
-                (_, &[byte]) => *out.split_off_first_mut().unwrap_unchecked() = byte,
-                _ => out.split_off_mut(..between.len()).unwrap_unchecked().copy_from_slice(between),
+                _ => text::copy_slice(out.split_off_mut(..between.len()).unwrap_unchecked(), between),
             }
-            out.split_off_mut(..piece.len()).unwrap_unchecked().copy_from_slice(piece);
+            text::copy_slice(out.split_off_mut(..piece.len()).unwrap_unchecked(), piece);
         }
     })
 }
@@ -107,8 +96,8 @@ pub(super) unsafe fn bytes_join(separator: Object, iterable: Object) -> PyResult
     let sequence = PySequence_Fast(iterable, c"can only join an iterable".as_ptr()).owned()?;
     match *fast_items(*sequence) {
         [only] if PyBytes_CheckExact(only) && PyBytes_Check(separator) => return Ok(Owned::new_ref(only)),
-        ref items if items.iter().all(|&item| PyBytes_CheckExact(item)) => {
-            return join_pieces(separator, items.iter().map(|&item| bytes_slice(item)));
+        ref items if items.iter().all(|&item| ByteString::is_one(item)) => {
+            return join_pieces(separator, items.iter().map(|&item| ByteString::contents(item)));
         }
         _ => {}
     }

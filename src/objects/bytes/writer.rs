@@ -1,6 +1,7 @@
 //! Building a `bytes` piece by piece (`_PyBytesWriter` in Objects/bytesobject.c).
 
 use super::{resized, unshared_contents};
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 /// Writes straight into a `bytes` that has room to spare, and trims it at the end.
@@ -61,7 +62,7 @@ impl BytesWriter {
 
     #[inline(always)]
     pub unsafe fn extend(&mut self, bytes: &[u8]) -> PyResult<()> {
-        self.append(bytes.len()).map(|room| room.copy_from_slice(bytes))
+        self.append(bytes.len()).map(|room| copy_slice(room, bytes))
     }
 
     #[inline]
@@ -71,8 +72,8 @@ impl BytesWriter {
 
     #[inline]
     pub unsafe fn finish(self) -> PyResult {
-        if self.length == 1 {
-            return new_bytes(&[*self.start]);
+        if self.length == 1 || self.length <= COPIED_AT_FINISH && self.length < self.capacity {
+            return new_bytes(c_slice(self.start, self.length as Py_ssize_t));
         }
         resized(self.bytes.ok_or(Raised)?, self.length as Py_ssize_t)
     }

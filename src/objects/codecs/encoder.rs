@@ -132,16 +132,3 @@ pub(super) unsafe fn new_encode_error(
 ) -> PyResult {
     call(PyExc_UnicodeEncodeError, tuple_items(*(encoding, string, bad.start, bad.end, reason).into_py()?))
 }
-
-/// How many items at the start pass the test. Whole blocks are tested without a branch, in vector registers.
-#[inline(always)]
-pub(super) fn leading_run<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
-    const BLOCK: usize = 32;
-    // Between errors that come thick and fast, runs are short.
-    if let Some(short) = items.iter().take(8).position(|&item| !test(item)) {
-        return short;
-    }
-    let passes = |block: &&[T; BLOCK]| block.iter().fold(true, |all, &item| all & test(item));
-    let skipped = BLOCK * items.as_chunks().0.iter().take_while(passes).count();
-    skipped + items[skipped..].iter().take_while(|&&item| test(item)).count()
-}

@@ -1,9 +1,9 @@
 //! The ASCII and Latin-1 codecs (Objects/unicodeobject.c).
 
 use super::decoder::Decoder;
-use super::encoder::{Encoding, encode_with, leading_run};
+use super::encoder::{Encoding, encode_with};
 use super::text_argument;
-use crate::algo::text::{Unit, copy_units};
+use crate::algo::text::{Unit, copy_units, leading_run};
 use crate::python::*;
 
 pub unsafe fn decode_latin1(bytes: &[u8], _: Errors) -> PyResult {

@@ -65,14 +65,6 @@ impl ErrorPolicy {
     }
 }
 
-/// A new ASCII `str` whose characters `fill` writes.
-#[inline]
-pub unsafe fn ascii_filled_by(length: usize, fill: impl FnOnce(&mut [u8])) -> PyResult {
-    let string = PyUnicode_New(length as Py_ssize_t, 0x7f).owned()?;
-    fill(std::slice::from_raw_parts_mut(PyUnicode_DATA(*string).cast(), length));
-    Ok(string)
-}
-
 /// The characters of an argument that must be a `str`.
 #[inline]
 unsafe fn text_argument<'a>(string: *mut PyObject) -> PyResult<Units<'a>> {

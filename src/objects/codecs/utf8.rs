@@ -2,9 +2,9 @@
 
 pub use super::decoder::Consumed;
 use super::decoder::{CharSource, Decoder, fill_characters};
-use super::encoder::{Encoding, encode_with, leading_run};
+use super::encoder::{Encoding, encode_with};
 use super::text_argument;
-use crate::algo::text::{Unit, copy_units};
+use crate::algo::text::{Unit, copy_units, leading_run};
 use crate::python::*;
 
 const SIGNATURE: &[u8] = b"\xef\xbb\xbf";

@@ -3,9 +3,9 @@
 //! A byte order is negative for little-endian, positive for big-endian, and zero for "see the byte order mark".
 
 use super::decoder::{Decoder, Each};
-use super::encoder::{Encoding, encode_with, leading_run};
+use super::encoder::{Encoding, encode_with};
 use super::text_argument;
-use crate::algo::text::Unit;
+use crate::algo::text::{Unit, leading_run};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 

@@ -49,7 +49,7 @@ pub unsafe fn advance_dict_iterator(iterator: *mut dictiterobject) -> PyResult<O
     let entry = dict_next_entry(dict, &mut (*iterator).di_pos);
     match entry {
         Some(_) => (*iterator).len -= 1,
-        None => Py_CLEAR(&raw mut (*iterator).di_dict),
+        None => _ = end_iteration(&raw mut (*iterator).di_dict),
     }
     Ok(entry)
 }

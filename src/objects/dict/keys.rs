@@ -136,6 +136,44 @@ impl<const WIDTH: usize> Table<WIDTH> {
     }
 }
 
+/// What a search that runs no Python code can tell about where a key goes.
+pub(super) enum Placement {
+    /// The key is there, with its value in this place.
+    Present(*mut *mut PyObject),
+    /// The key was not there, and now has an entry with no references counted.
+    Added,
+    Undecided,
+}
+
+/// Finds or adds a key of a combined table in one walk, if the table has no dummy on its path.
+#[inline(always)]
+pub(super) unsafe fn place_entry(keys: *mut PyDictKeysObject, new: PyDictKeyEntry) -> Placement {
+    let entry = with_table!(keys, |table| {
+        let (mut probe, count, usable) = (Probe::start(keys, new.me_hash), (*keys).dk_nentries, (*keys).dk_usable);
+        loop {
+            let index = table.dk_get_index(probe.slot);
+            if index == DKIX_EMPTY && usable > 0 {
+                *table.entry(count) = new;
+                table.dk_set_index(probe.slot, count);
+                ((*keys).dk_nentries, (*keys).dk_usable) = (count + 1, usable - 1);
+                note_key_type(keys, new.me_key);
+                return Placement::Added;
+            } else if index < 0 {
+                return Placement::Undecided;
+            }
+            let entry = table.entry(index);
+            if (*entry).me_hash == new.me_hash {
+                break entry;
+            }
+            probe.advance();
+        }
+    });
+    match scalars_equal((*entry).me_key, new.me_key) {
+        Some(true) => Placement::Present(&raw mut (*entry).me_value),
+        _ => Placement::Undecided,
+    }
+}
+
 /// A search that must be made again, with more care.
 const DKIX_UNDECIDED: Py_ssize_t = -4;
 
@@ -236,6 +274,16 @@ pub unsafe extern "C" fn peek_int_key(dict: *mut PyDictObject, key: i64) -> *mut
     )
 }
 
+/// Whether a dict has this item, as far as can be told without running Python code.
+#[inline(always)]
+pub(super) unsafe fn dict_has_plainly(dict: *mut PyDictObject, item: PyDictKeyEntry) -> bool {
+    let judge = |index, entry: *mut PyDictKeyEntry| {
+        Some(if quick_equal((*entry).me_key, item.me_key) == Some(true) { index } else { DKIX_UNDECIDED })
+    };
+    let index = with_table!((*dict).ma_keys, |table| table.search(item.me_key, item.me_hash, judge));
+    index >= 0 && value_at(dict, index).check().is_ok_and(|value| scalars_equal(item.me_value, value) == Some(true))
+}
+
 /// The search for keys of any type.
 #[inline(never)]
 pub(super) unsafe extern "C" fn lookdict(
@@ -326,6 +374,11 @@ pub(super) unsafe fn append_entry(
     });
     (*keys).dk_nentries += 1;
     (*keys).dk_usable -= 1;
+    note_key_type(keys, key);
+}
+
+#[inline(always)]
+unsafe fn note_key_type(keys: *mut PyDictKeysObject, key: *mut PyObject) {
     if !PyUnicode_CheckExact(key) {
         (*keys).dk_lookup = Some(lookdict);
     }
@@ -392,7 +445,7 @@ pub(super) unsafe fn new_keys_object(size: Py_ssize_t) -> PyResult<*mut PyDictKe
 pub(super) unsafe fn clone_keys(original: *mut PyDictKeysObject) -> PyResult<*mut PyDictKeysObject> {
     let keys = allocate_keys((*original).dk_size)?;
     keys.cast::<u8>().copy_from_nonoverlapping(original.cast(), bytes_for((*original).dk_size));
-    for entry in used_entries(keys).iter().filter(|entry| !entry.me_value.is_null()) {
+    for &entry in used_entries(original).iter().filter(|entry| !entry.me_value.is_null()) {
         Py_INCREF(entry.me_key);
         Py_INCREF(entry.me_value);
     }
@@ -418,7 +471,7 @@ pub(super) unsafe fn recycle_keys(keys: *mut PyDictKeysObject) {
 }
 
 unsafe fn free_keys_object(keys: *mut PyDictKeysObject) {
-    for entry in used_entries(keys) {
+    for &entry in used_entries(keys) {
         Py_XDECREF(entry.me_key);
         Py_XDECREF(entry.me_value);
     }

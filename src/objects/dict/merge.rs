@@ -64,11 +64,14 @@ unsafe fn merge_dict(dict: *mut PyDictObject, source: *mut PyDictObject, on_clas
     }
     let entry_count = (*(*source).ma_keys).dk_nentries;
     for entry in dict_entries(source) {
-        let (key, value) = (Owned::new_ref(entry.me_key), Owned::new_ref(entry.me_value));
-        if on_clash.admits(*key, || dict_find_hashed(dict, *key, entry.me_hash))? {
-            insertdict(dict, *key, entry.me_hash, *value)?;
+        if on_clash == OnClash::Replace {
+            insertdict(dict, entry.me_key, entry.me_hash, entry.me_value)?;
+        } else {
+            let (key, value) = (Owned::new_ref(entry.me_key), Owned::new_ref(entry.me_value));
+            if on_clash.admits(*key, || dict_find_hashed(dict, *key, entry.me_hash))? {
+                insertdict(dict, *key, entry.me_hash, *value)?;
+            }
         }
-        drop((value, key));
         if (*(*source).ma_keys).dk_nentries != entry_count {
             return raise!(PyExc_RuntimeError, "dict mutated during update");
         }

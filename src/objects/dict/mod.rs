@@ -66,13 +66,15 @@ unsafe fn value_at(dict: *mut PyDictObject, index: Py_ssize_t) -> *mut PyObject 
 #[inline(always)]
 pub unsafe fn dict_next_entry(dict: *mut PyDictObject, position: &mut Py_ssize_t) -> Option<PyDictKeyEntry> {
     let entries = DK_ENTRIES((*dict).ma_keys);
-    let end = if is_split(dict) { (*dict).ma_used } else { (*(*dict).ma_keys).dk_nentries };
     let mut index = *position;
-    while (index as usize) < end as usize {
-        let mut entry = *entries.offset(index);
-        if is_split(dict) {
-            entry.me_value = *(*dict).ma_values.offset(index);
-        }
+    if is_split(dict) {
+        return ((index as usize) < (*dict).ma_used as usize).then(|| {
+            *position = index + 1;
+            PyDictKeyEntry { me_value: *(*dict).ma_values.offset(index), ..*entries.offset(index) }
+        });
+    }
+    while (index as usize) < (*(*dict).ma_keys).dk_nentries as usize {
+        let entry = *entries.offset(index);
         index += 1;
         if !entry.me_value.is_null() {
             *position = index;
@@ -220,20 +222,37 @@ pub unsafe fn insertdict(
     hash: Py_hash_t,
     value: *mut PyObject,
 ) -> PyResult<()> {
-    let (key, value) = (Owned::new_ref(key), Owned::new_ref(value));
+    let new = PyDictKeyEntry { me_hash: hash, me_key: key, me_value: value };
+    match if is_split(dict) { Placement::Undecided } else { place_entry((*dict).ma_keys, new) } {
+        Placement::Present(place) => replace_value(dict, place, Owned::new_ref(value)),
+        Placement::Added => {
+            dict_maintain_tracking(dict, key);
+            dict_maintain_tracking(dict, value);
+            (*dict).ma_used += 1;
+            (*dict).ma_version_tag = next_dict_version();
+            Py_INCREF(key);
+            Py_INCREF(value);
+        }
+        Placement::Undecided => return search_and_insert(dict, Owned::new_ref(key), hash, Owned::new_ref(value)),
+    }
+    Ok(())
+}
+
+#[inline(never)]
+unsafe fn search_and_insert(dict: *mut PyDictObject, key: Owned, hash: Py_hash_t, value: Owned) -> PyResult<()> {
     let (index, old_value) = find(dict, *key, hash)?;
     if old_value.is_null() {
         return add_item(dict, index, key, hash, value);
     }
-    replace_value(dict, index, value);
+    replace_value(dict, value_place(dict, index), value);
     Ok(())
 }
 
 #[inline(always)]
-unsafe fn replace_value(dict: *mut PyDictObject, index: Py_ssize_t, value: Owned) {
+unsafe fn replace_value(dict: *mut PyDictObject, place: *mut *mut PyObject, value: Owned) {
     dict_maintain_tracking(dict, *value);
     (*dict).ma_version_tag = next_dict_version();
-    Py_SETREF(value_place(dict, index), value.into_raw());
+    Py_SETREF(place, value.into_raw());
 }
 
 /// Removes the item at `index`, and hands over its key and value.

@@ -71,6 +71,9 @@ pub unsafe fn dict_equal(left: *mut PyObject, right: *mut PyObject) -> PyResult<
         return Ok(false);
     }
     for entry in dict_entries(left) {
+        if super::keys::dict_has_plainly(right.cast(), entry) {
+            continue;
+        }
         let (key, mine) = (Owned::new_ref(entry.me_key), Owned::new_ref(entry.me_value));
         match dict_find_hashed(right, *key, entry.me_hash)? {
             Some(theirs) if items_equal(*mine, theirs)? => {}

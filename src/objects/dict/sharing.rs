@@ -128,7 +128,7 @@ pub unsafe fn _PyObjectDict_SetItem(
     if !dict.is_null() && !value.is_null() && PyUnicode_CheckExact(name) {
         let index = peek_small_index((*dict).ma_keys, name);
         if index >= 0 && !value_at(dict, index).is_null() {
-            replace_value(dict, index, Owned::new_ref(value));
+            replace_value(dict, value_place(dict, index), Owned::new_ref(value));
             return 0;
         }
     }

@@ -7,8 +7,8 @@ pub(super) unsafe fn list_iter(list: *mut PyObject) -> PyResult {
     new_index_iterator(&raw mut PyListIter_Type, list)
 }
 
-unsafe fn listiter_next(iterator: *mut IndexIterator) -> Option<Owned> {
-    advance_index_iterator(iterator).map(|index| Owned::new_ref(PyList_GET_ITEM((*iterator).it_seq, index)))
+unsafe fn listiter_next(iterator: *mut IndexIterator) -> *mut PyObject {
+    next_by_index(iterator, |list, index| Py_NewRef(PyList_GET_ITEM(list, index)))
 }
 
 #[unsafe(no_mangle)]

@@ -85,7 +85,7 @@ pub unsafe fn list_from_fn(size: Py_ssize_t, mut item: impl FnMut(Py_ssize_t) ->
 unsafe fn fill_from(list: *mut PyListObject, items: &[*mut PyObject]) {
     let (size, destination) = (Py_SIZE(list), (*list).ob_item);
     let items = &items[..items.len().min(((*list).allocated - size) as usize)];
-    copy_references(items.as_ptr(), destination.wrapping_offset(size), items.len());
+    copy_many_references(items, destination.wrapping_offset(size));
     Py_SET_SIZE(list, size + items.len() as Py_ssize_t);
 }
 
@@ -142,8 +142,9 @@ pub unsafe extern "C" fn PyList_Insert(list: *mut PyObject, index: Py_ssize_t, i
     if item.is_null() { bad_internal_call() } else { c_result(|| ins1(as_list(list)?, index, item)) }
 }
 
+/// Appends an item whose reference is handed over.
 #[inline(always)]
-unsafe fn push(list: *mut PyListObject, item: Owned) -> PyResult<()> {
+pub unsafe fn list_push(list: *mut PyListObject, item: Owned) -> PyResult<()> {
     let size = Py_SIZE(list);
     if size >= (*list).allocated {
         return grow_and_push(list, item.into_raw()).status();
@@ -158,13 +159,13 @@ unsafe fn push(list: *mut PyListObject, item: Owned) -> PyResult<()> {
 #[inline(never)]
 unsafe extern "C" fn grow_and_push(list: *mut PyListObject, item: *mut PyObject) -> c_int {
     let item = Owned::steal(item);
-    reallocate(list, Py_SIZE(list) as usize + 1).and_then(|()| push(list, item)).into_c()
+    reallocate(list, Py_SIZE(list) as usize + 1).and_then(|()| list_push(list, item)).into_c()
 }
 
 #[inline(always)]
 pub unsafe fn app1(list: *mut PyListObject, item: *mut PyObject) -> c_int {
     probe!(app1(list, item));
-    push(list, Owned::new_ref(item)).into_c()
+    list_push(list, Owned::new_ref(item)).into_c()
 }
 
 #[unsafe(no_mangle)]
@@ -198,7 +199,7 @@ pub unsafe fn list_extend(list: *mut PyListObject, iterable: *mut PyObject) -> P
         Py_SET_SIZE(list, size);
     }
     for item in iterator {
-        push(list, item?)?;
+        list_push(list, item?)?;
     }
     // The hint may have been far too high.
     if Py_SIZE(list) < (*list).allocated { list_resize(list, Py_SIZE(list)) } else { Ok(()) }
@@ -226,9 +227,11 @@ pub unsafe extern "C" fn PyList_AsTuple(list: *mut PyObject) -> *mut PyObject {
         loop {
             // Allocating can run a finalizer that changes the list.
             let size = Py_SIZE(as_list(list)?);
-            let item =
-                |index| if Py_SIZE(list) == size { Py_XNewRef(PyList_GET_ITEM(list, index)) } else { null_mut() };
-            let tuple = tuple_from_fn(size, item).owned()?;
+            let fill = |places: *mut *mut PyObject| match list_items(list) {
+                items if items.len() == size as usize => copy_many_references(items, places),
+                _ => places.write_bytes(0, size as usize),
+            };
+            let tuple = tuple_filled_by(size, fill).owned()?;
             if Py_SIZE(list) == size {
                 return Ok(tuple);
             }
@@ -240,7 +243,7 @@ pub unsafe extern "C" fn PyList_AsTuple(list: *mut PyObject) -> *mut PyObject {
 #[inline(always)]
 unsafe fn release_items(items: *mut *mut PyObject, count: Py_ssize_t) {
     if !items.is_null() {
-        (0..count).rev().for_each(|index| Py_XDECREF(*items.offset(index)));
+        release_references(c_slice(items, count));
         PyMem_Free(items.cast());
     }
 }

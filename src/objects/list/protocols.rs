@@ -58,26 +58,15 @@ unsafe fn list_concat(left: *mut PyListObject, right: *mut PyObject) -> PyResult
     Ok(result)
 }
 
-/// Makes the list `count` copies of what it holds. There must be room.
-unsafe fn replicate(list: *mut PyListObject, count: Py_ssize_t) {
-    let (items, mut filled) = ((*list).ob_item, Py_SIZE(list));
-    let total = filled * count;
-    list_items(list).iter().for_each(|&item| (*item).ob_refcnt += count - 1);
-    while filled < total {
-        let chunk = filled.min(total - filled);
-        items.copy_to_nonoverlapping(items.offset(filled), chunk as usize);
-        filled += chunk;
-    }
-    Py_SET_SIZE(list, total);
-}
-
 unsafe fn list_repeat(list: *mut PyListObject, count: Py_ssize_t) -> PyResult {
     let size = Py_SIZE(list);
     let Some(total) = size.checked_mul(count.max(0)) else { return no_memory() };
     let result = list_with_capacity(total)?;
     if total > 0 {
-        fill_from(result.cast(), &list_items(list)[..size.min(Py_SIZE(list)) as usize]);
-        replicate(result.cast(), count);
+        // Making the list may have run a finalizer that changed this one.
+        let items = &list_items(list)[..size.min(Py_SIZE(list)) as usize];
+        repeat_references(items, count, (*result.cast::<PyListObject>()).ob_item);
+        Py_SET_SIZE(*result, items.len() as Py_ssize_t * count);
     }
     Ok(result)
 }
@@ -89,8 +78,7 @@ unsafe fn list_inplace_repeat(list: *mut PyListObject, count: Py_ssize_t) -> PyR
     } else if size > 0 && count > 1 {
         let Some(total) = size.checked_mul(count) else { return no_memory() };
         list_resize(list, total)?;
-        Py_SET_SIZE(list, size);
-        replicate(list, count);
+        repeat_references(c_slice((*list).ob_item, size), count - 1, (*list).ob_item.offset(size));
     }
     Ok(Owned::new_ref(list))
 }

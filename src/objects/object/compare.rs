@@ -9,18 +9,19 @@ pub static mut _Py_SwappedOp: [c_int; 6] = [Py_GT, Py_GE, Py_EQ, Py_NE, Py_LT, P
 const OPERATOR_SYMBOLS: [&str; 6] = ["<", "<=", "==", "!=", ">", ">="];
 
 /// Asks each operand in turn. A right operand of a derived type goes first, so that it can override its base.
-#[inline(always)]
-unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
+#[inline(never)]
+unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int, left_declined: bool) -> PyResult {
     let ask = |asked: *mut PyObject, other: *mut PyObject, op: c_int| -> PyResult<Option<Owned>> {
         let Some(compare) = (*Py_TYPE(asked)).tp_richcompare else { return Ok(None) };
         Ok(Some(compare(asked, other, op).owned()?).filter(|answer| **answer != Py_NotImplemented()))
     };
     let ask_right = || ask(right, left, _Py_SwappedOp[op as usize]);
-    let right_first = Py_TYPE(left) != Py_TYPE(right) && PyType_IsSubtype(Py_TYPE(right), Py_TYPE(left)) != 0;
+    let right_first =
+        !left_declined && Py_TYPE(left) != Py_TYPE(right) && PyType_IsSubtype(Py_TYPE(right), Py_TYPE(left)) != 0;
     if right_first && let Some(answer) = ask_right()? {
         return Ok(answer);
     }
-    if let Some(answer) = ask(left, right, op)? {
+    if !left_declined && let Some(answer) = ask(left, right, op)? {
         return Ok(answer);
     }
     if !right_first && let Some(answer) = ask_right()? {
@@ -38,17 +39,17 @@ unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -
     }
 }
 
-/// The answer for two small ints, two floats or the equality of two strings, none of which can run Python code.
+/// The answer for two ints, two floats or two strings, none of which can run Python code.
 #[inline(always)]
 unsafe fn compare_plain_values(left: *mut PyObject, right: *mut PyObject, op: c_int) -> Option<bool> {
     if Py_TYPE(left) != Py_TYPE(right) {
         None
     } else if PyLong_CheckExact(left) {
-        Some(compare_values(medium_value(left)?, medium_value(right)?, op))
+        Some(compare_values(long_compare(left, right) as i8, 0, op))
     } else if PyFloat_CheckExact(left) {
         Some(compare_values(PyFloat_AS_DOUBLE(left), PyFloat_AS_DOUBLE(right), op))
-    } else if PyUnicode_CheckExact(left) && matches!(op, Py_EQ | Py_NE) {
-        Some((ascii_str(left)? == ascii_str(right)?) == (op == Py_EQ))
+    } else if PyUnicode_CheckExact(left) && PyUnicode_IS_READY(left) && PyUnicode_IS_READY(right) {
+        Some(compare_strings(left, right, op))
     } else {
         None
     }
@@ -59,10 +60,17 @@ pub unsafe extern "C" fn PyObject_RichCompare(left: *mut PyObject, right: *mut P
     if left.is_null() || right.is_null() {
         return if error_occurred() { null_mut() } else { bad_internal_call() };
     }
-    c_result(|| {
-        let _depth = Recursion::enter(c" in comparison")?;
-        do_richcompare(left, right, op)
-    })
+    let Ok(_depth) = Recursion::enter(c" in comparison") else { return null_mut() };
+    let Some(compare) = (*Py_TYPE(left)).tp_richcompare.filter(|_| Py_TYPE(left) == Py_TYPE(right)) else {
+        return do_richcompare(left, right, op, false).into_c();
+    };
+    match compare(left, right, op) {
+        declined if declined == Py_NotImplemented() => {
+            Py_DECREF(declined);
+            do_richcompare(left, right, op, true).into_c()
+        }
+        answer => answer,
+    }
 }
 
 /// Unlike `==`, this takes an object to be equal to itself without asking it.
@@ -111,6 +119,9 @@ pub unsafe extern "C" fn PyObject_IsTrue(object: *mut PyObject) -> c_int {
     }
     if object == Py_False() || object == Py_None() {
         return 0;
+    }
+    if PyLong_CheckExact(object) || PyUnicode_CheckExact(object) && PyUnicode_IS_READY(object) {
+        return c_int::from(Py_SIZE(object) != 0);
     }
     let ty = Py_TYPE(object);
     if let Some(truth) = type_slot!(ty, tp_as_number.nb_bool) {

@@ -25,6 +25,10 @@ unsafe fn candidates<F: Copy + PartialEq>(left: *mut PyObject, right: *mut PyObj
     if Py_TYPE(left) == Py_TYPE(right) {
         return [first, None];
     }
+    // The slots of `int` decline every other type.
+    if PyLong_CheckExact(right) && !PyLong_Check(left) {
+        return [first, None];
+    }
     let second = slot_of(right, slot).filter(|&second| Some(second) != first);
     let right_goes_first = first.is_some() && second.is_some() && PyType_IsSubtype(Py_TYPE(right), Py_TYPE(left)) != 0;
     if right_goes_first { [second, first] } else { [first, second] }

@@ -66,12 +66,17 @@ pub(super) unsafe fn set_intersection(set: Set, other: *mut PyObject) -> PyResul
     }
     let (result, is_set) = (make_new_set_basetype(set, null_mut())?, PyAnySet_Check(other));
     let (searched, walked) = larger_first(set, other, is_set);
-    all_keys(walked, is_set, |key, hash| {
-        if set_contains_entry(searched, key, hash)? {
-            set_add_entry(result.cast(), key, hash)?;
-        }
-        Ok(true)
-    })?;
+    all_keys(
+        walked,
+        is_set,
+        #[inline(always)]
+        |key, hash| {
+            if set_contains_entry(searched, key, hash)? {
+                set_add_entry(result.cast(), key, hash)?;
+            }
+            Ok(true)
+        },
+    )?;
     Ok(result)
 }
 

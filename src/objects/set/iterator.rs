@@ -24,22 +24,19 @@ pub(super) unsafe fn set_iter(set: Set) -> PyResult {
     })
 }
 
-unsafe fn setiter_iternext(iterator: *mut setiterobject) -> PyResult<Option<Owned>> {
+unsafe fn setiter_iternext(iterator: *mut setiterobject) -> *mut PyObject {
     let set = (*iterator).si_set;
     if set.is_null() {
-        return Ok(None);
+        return null_mut();
     }
     if (*iterator).si_used != (*set).used {
         // The error repeats even if the set gets its old size back.
         (*iterator).si_used = -1;
         return raise!(PyExc_RuntimeError, "Set changed size during iteration");
     }
-    let Some(entry) = set_next(set, &mut (*iterator).si_pos) else {
-        Py_CLEAR(&raw mut (*iterator).si_set);
-        return Ok(None);
-    };
+    let Some(entry) = set_next(set, &mut (*iterator).si_pos) else { return end_iteration(&raw mut (*iterator).si_set) };
     (*iterator).len -= 1;
-    Ok(Some(Owned::new_ref(entry.key)))
+    Py_NewRef(entry.key)
 }
 
 unsafe fn setiter_len(iterator: *mut setiterobject) -> Py_ssize_t {

@@ -30,16 +30,22 @@ unsafe fn set_discard_key(set: Set, key: *mut PyObject) -> PyResult<bool> {
 
 unsafe fn set_update_internal(set: Set, other: *mut PyObject) -> PyResult<()> {
     if PyList_CheckExact(other) || PyTuple_CheckExact(other) {
-        let mut keys = (0..).map_while(|index| fast_items(other).get(index).map(|&key| Owned::new_ref(key)));
-        keys.try_for_each(|key| set_add_key(set, *key))
+        for key in (0..).map_while(|index| fast_items(other).get(index).map(|&key| Owned::new_ref(key))) {
+            set_add_key(set, *key)?;
+        }
     } else if PyAnySet_Check(other) {
-        set_merge(set, other.cast())
+        set_merge(set, other.cast())?;
     } else if PyDict_CheckExact(other) {
         reserve(set, PyDict_GET_SIZE(other))?;
-        dict_entries(other).try_for_each(|entry| set_add_entry(set, entry.me_key, entry.me_hash))
+        for entry in dict_entries(other) {
+            set_add_entry(set, entry.me_key, entry.me_hash)?;
+        }
     } else {
-        iterate(other)?.try_for_each(|key| set_add_key(set, *key?))
+        for key in iterate(other)? {
+            set_add_key(set, *key?)?;
+        }
     }
+    Ok(())
 }
 
 /// `iterable` may be NULL.
@@ -48,7 +54,9 @@ unsafe fn make_new_set(ty: *mut PyTypeObject, iterable: *mut PyObject) -> PyResu
     let object = new_gc_object(ty, |ob_base| PySetObject { ob_base, mask, hash: -1, ..PySetObject::ZEROED })?;
     let set = object.cast::<PySetObject>();
     (*set).table = small_table(set);
-    if !iterable.is_null() {
+    if !iterable.is_null() && PyAnySet_CheckExact(iterable) {
+        set_merge(set, iterable.cast())?;
+    } else if !iterable.is_null() {
         set_update_internal(set, iterable)?;
     }
     Ok(object)
@@ -68,6 +76,9 @@ unsafe fn frozenset_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResu
     if !iterable.is_null() && PyFrozenSet_CheckExact(iterable) {
         return Ok(Owned::new_ref(iterable));
     }
+    if iterable.is_null() && !EMPTY_FROZENSET.is_null() {
+        return Ok(Owned::new_ref(EMPTY_FROZENSET));
+    }
     let set = make_new_set(ty, iterable)?;
     if PySet_GET_SIZE(*set) > 0 {
         return Ok(set);
@@ -83,7 +94,7 @@ unsafe fn set_dealloc(set: Set) {
         if !(*set).weakreflist.is_null() {
             PyObject_ClearWeakRefs(set.cast());
         }
-        set_clear_internal(set);
+        release_table(set);
     });
 }
 

@@ -52,14 +52,22 @@ unsafe fn set_len(set: Set) -> Py_ssize_t {
 /// A set cannot be a key, so in a search it stands for the equal frozenset.
 #[inline(always)]
 unsafe fn search_with(key: *mut PyObject, search: impl Fn(*mut PyObject) -> PyResult<bool>) -> PyResult<bool> {
-    search(key).or_else(|_| {
-        if PySet_Check(key) { swallow(PyExc_TypeError) } else { Err(Raised) }?;
-        search(*PyFrozenSet_New(key).owned()?)
-    })
+    search(key).or_else(|_| search_with_frozen(key, search))
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn search_with_frozen(key: *mut PyObject, search: impl Fn(*mut PyObject) -> PyResult<bool>) -> PyResult<bool> {
+    if PySet_Check(key) { swallow(PyExc_TypeError) } else { Err(Raised) }?;
+    search(*PyFrozenSet_New(key).owned()?)
 }
 
 pub unsafe fn set_contains(set: *mut PySetObject, key: *mut PyObject) -> PyResult<bool> {
-    search_with(key, |key| set_contains_key(set, key))
+    search_with(
+        key,
+        #[inline(always)]
+        move |key| set_contains_key(set, key),
+    )
 }
 
 unsafe fn set_discard(set: Set, key: *mut PyObject) -> PyResult<()> {

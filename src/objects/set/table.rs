@@ -2,6 +2,8 @@
 //!
 //! An entry is unused (no key), active, or a dummy that a removed key left, with the hash -1 that no object has.
 
+use std::mem::MaybeUninit;
+
 use crate::python::*;
 
 /// How many neighbours, which probably share a cache line, are tried before each jump.
@@ -36,24 +38,25 @@ pub(super) unsafe fn slots<'a>(set: Set) -> &'a [setentry] {
     std::slice::from_raw_parts((*set).table, (*set).mask as usize + 1)
 }
 
-/// Visits the active entries of a table that cannot change meanwhile. Which ones are active is hard to predict, so
-/// that is gathered without a branch.
+/// Visits the `count` active entries of a table that cannot change meanwhile.
 #[inline(always)]
-fn for_each_active(slots: &[setentry], mut visit: impl FnMut(setentry)) {
-    for group in slots.as_chunks::<PySet_MINSIZE>().0 {
-        let bit = |entry: &setentry| u32::from(!entry.key.is_null() & (entry.hash != DUMMY_HASH));
-        let mut active = group.iter().rfold(0, |bits, entry| bits << 1 | bit(entry));
-        while active != 0 {
-            visit(group[active.trailing_zeros() as usize % PySet_MINSIZE]);
-            active &= active - 1;
+unsafe fn for_each_active(mut entry: *const setentry, count: Py_ssize_t, mut visit: impl FnMut(setentry)) {
+    for _ in 0..count {
+        while !is_active(&*entry) {
+            entry = entry.add(1);
         }
+        visit(*entry);
+        entry = entry.add(1);
     }
 }
 
 /// Shows `visit` each entry on a hash's path, until it has an answer.
 #[inline(always)]
-unsafe fn walk<R>(set: Set, hash: Py_hash_t, mut visit: impl FnMut(*mut setentry) -> Option<R>) -> R {
-    let (table, mask) = ((*set).table, (*set).mask as usize);
+unsafe fn walk<R>(
+    (table, mask): (*mut setentry, usize),
+    hash: Py_hash_t,
+    mut visit: impl FnMut(*mut setentry) -> Option<R>,
+) -> R {
     let (mut start, mut perturb) = (hash as usize & mask, hash as usize);
     let mut slot = start;
     loop {
@@ -67,6 +70,20 @@ unsafe fn walk<R>(set: Set, hash: Py_hash_t, mut visit: impl FnMut(*mut setentry
             slot = start;
         }
     }
+}
+
+#[inline(always)]
+unsafe fn table_and_mask(set: Set) -> (*mut setentry, usize) {
+    ((*set).table, (*set).mask as usize)
+}
+
+/// The first entry on a hash's path that is unused or has that hash, or with `stop_at_dummy` a dummy. It settles most searches, with no call.
+#[inline(always)]
+unsafe fn first_candidate(set: Set, hash: Py_hash_t, stop_at_dummy: bool) -> *mut setentry {
+    walk(table_and_mask(set), hash, |entry| {
+        let setentry { key, hash: stored } = *entry;
+        (key.is_null() || stored == hash || stop_at_dummy && stored == DUMMY_HASH).then_some(entry)
+    })
 }
 
 enum Search {
@@ -94,7 +111,7 @@ unsafe fn compare_with_entry(set: Set, entry: *mut setentry, key: *mut PyObject)
 unsafe fn set_lookkey(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<Result<*mut setentry, *mut setentry>> {
     loop {
         let mut dummy = None::<*mut setentry>;
-        let search = walk(set, hash, |entry| {
+        let search = walk(table_and_mask(set), hash, |entry| {
             if (*entry).key.is_null() {
                 // A comparison may have filled the dummy since.
                 return Some(Search::Vacant(dummy.filter(|&dummy| (*dummy).hash == DUMMY_HASH).unwrap_or(entry)));
@@ -119,29 +136,46 @@ unsafe fn set_lookkey(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult
     }
 }
 
-/// The first entry on the path settles most searches. `key` may be borrowed from a set that a comparison changes.
+/// `key` may be borrowed from a set that a comparison changes.
 #[inline(always)]
 pub(super) unsafe fn set_contains_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
-    let first = *(*set).table.offset(hash & (*set).mask);
-    if first.key.is_null() || first.key == key && first.hash == hash {
-        Ok(first.key == key)
-    } else {
-        search_on(set, key, hash)
+    match (*first_candidate(set, hash, false)).key {
+        stored if stored.is_null() => Ok(false),
+        stored if stored == key || scalars_equal(stored, key) == Some(true) => Ok(true),
+        _ => Ok(search_on(set, key, hash)?.is_some()),
     }
 }
 
 #[inline(never)]
-unsafe fn search_on(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
-    Ok(set_lookkey(set, *Owned::new_ref(key), hash)?.is_ok())
+unsafe fn search_on(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<Option<*mut setentry>> {
+    Ok(set_lookkey(set, *Owned::new_ref(key), hash)?.ok())
 }
 
+#[inline(always)]
 pub(super) unsafe fn set_add_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<()> {
-    let key = Owned::new_ref(key);
-    let Err(entry) = set_lookkey(set, *key, hash)? else { return Ok(()) };
-    let was_unused = entry.replace(setentry { key: key.into_raw(), hash }).key.is_null();
-    (*set).used += 1;
-    (*set).fill += Py_ssize_t::from(was_unused);
-    if was_unused && is_crowded(set, 0) { grow(set) } else { Ok(()) }
+    let entry = first_candidate(set, hash, true);
+    match (*entry).key {
+        stored if stored.is_null() => occupy(set, entry, Owned::new_ref(key), hash),
+        stored if stored == key => Ok(()),
+        _ => search_and_add(set, Owned::new_ref(key), hash),
+    }
+}
+
+#[inline(never)]
+unsafe fn search_and_add(set: Set, key: Owned, hash: Py_hash_t) -> PyResult<()> {
+    set_lookkey(set, *key, hash)?.map_or_else(|entry| occupy(set, entry, key, hash), |_| Ok(()))
+}
+
+#[inline(always)]
+unsafe fn occupy(set: Set, entry: *mut setentry, key: Owned, hash: Py_hash_t) -> PyResult<()> {
+    let (fill, used, mask) = ((*set).fill, (*set).used, (*set).mask);
+    let was_dummy = !entry.replace(setentry { key: key.into_raw(), hash }).key.is_null();
+    (*set).used = used + 1;
+    if was_dummy {
+        return Ok(());
+    }
+    (*set).fill = fill + 1;
+    if is_crowded(fill + 1, mask) { grow(set) } else { Ok(()) }
 }
 
 #[inline(always)]
@@ -151,8 +185,15 @@ unsafe fn take_key(set: Set, entry: *mut setentry) -> Owned {
 }
 
 /// Whether the key was there.
+#[inline]
 pub(super) unsafe fn set_discard_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
-    Ok(set_lookkey(set, key, hash)?.map(|entry| take_key(set, entry)).is_ok())
+    let entry = first_candidate(set, hash, false);
+    let found = match (*entry).key {
+        stored if stored.is_null() => None,
+        stored if stored == key => Some(entry),
+        _ => search_on(set, key, hash)?,
+    };
+    Ok(found.map(|entry| take_key(set, entry)).is_some())
 }
 
 /// Each search starts where the last one ended, so that emptying a set takes linear time.
@@ -168,61 +209,78 @@ pub(super) unsafe fn set_pop(set: Set) -> PyResult {
     Ok(take_key(set, (*set).table.offset(slot)))
 }
 
-/// Whether `more` keys would fill three fifths of the table.
+/// Whether three fifths of a table are filled.
 #[inline(always)]
-unsafe fn is_crowded(set: Set, more: Py_ssize_t) -> bool {
-    ((*set).fill + more) * 5 >= (*set).mask * 3
+fn is_crowded(fill: Py_ssize_t, mask: Py_ssize_t) -> bool {
+    fill * 5 >= mask * 3
 }
 
+#[cold]
 pub(super) unsafe fn grow(set: Set) -> PyResult<()> {
     set_table_resize(set, (*set).used * if (*set).used > 50_000 { 2 } else { 4 })
 }
 
+#[inline]
 pub(super) unsafe fn reserve(set: Set, more: Py_ssize_t) -> PyResult<()> {
-    if is_crowded(set, more) { set_table_resize(set, ((*set).used + more) * 2) } else { Ok(()) }
+    if is_crowded((*set).fill + more, (*set).mask) { set_table_resize(set, ((*set).used + more) * 2) } else { Ok(()) }
 }
 
 /// For a key that is not there, in a table with no dummies.
 #[inline(always)]
-unsafe fn set_insert_clean(set: Set, new: setentry) {
-    *walk(set, new.hash, |entry| (*entry).key.is_null().then_some(entry)) = new;
+unsafe fn set_insert_clean(table: (*mut setentry, usize), new: setentry) {
+    *walk(table, new.hash, |entry| (*entry).key.is_null().then_some(entry)) = new;
 }
 
-/// Gives the set an empty small table, shows `use_entries` the old entries, and frees their memory.
+/// Gives the set a table of `size` entries, all unused, and gives `use_key` each old key with its hash.
 #[inline(always)]
-unsafe fn detach_table(set: Set, use_entries: impl FnOnce(&[setentry])) {
-    let (table, size) = ((*set).table, (*set).mask + 1);
-    let small = (&raw mut (*set).smalltable).replace([setentry::ZEROED; PySet_MINSIZE]);
-    ((*set).table, (*set).mask, (*set).fill, (*set).used) = (small_table(set), PySet_MINSIZE as Py_ssize_t - 1, 0, 0);
+unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ssize_t, use_key: impl FnMut(setentry)) {
+    let (old_table, count) = ((*set).table, (*set).used);
+    let (was_small, mut saved) = (old_table == small_table(set), MaybeUninit::uninit());
+    let entries = if was_small && table == old_table { saved.write((*set).smalltable).as_ptr() } else { old_table };
     if table == small_table(set) {
-        use_entries(&small);
+        (*set).smalltable = [setentry::ZEROED; PySet_MINSIZE];
     } else {
-        use_entries(c_slice(table, size));
-        PyMem_Free(table.cast());
+        table.write_bytes(0, size);
+    }
+    ((*set).table, (*set).mask, (*set).fill, (*set).used) = (table, size as Py_ssize_t - 1, used, used);
+    for_each_active(entries, count, use_key);
+    if !was_small {
+        PyMem_Free(old_table.cast());
     }
 }
 
 /// Moves the keys to a table of more than `at_least` entries.
 unsafe fn set_table_resize(set: Set, at_least: Py_ssize_t) -> PyResult<()> {
     let (size, used) = ((at_least as usize + 1).next_power_of_two().max(PySet_MINSIZE), (*set).used);
-    let table = if size == PySet_MINSIZE { small_table(set) } else { PyMem_Calloc(size, size_of::<setentry>()).cast() };
+    let table = if size == PySet_MINSIZE {
+        small_table(set)
+    } else {
+        PyMem_Malloc(size.saturating_mul(size_of::<setentry>())).cast()
+    };
     if table.is_null() {
         return no_memory();
     }
     if table == (*set).table && (*set).fill == used {
         return Ok(());
     }
-    detach_table(set, |entries| {
-        ((*set).table, (*set).mask, (*set).fill, (*set).used) = (table, size as Py_ssize_t - 1, used, used);
-        for_each_active(entries, |entry| set_insert_clean(set, entry));
-    });
+    replace_table(set, table, size, used, |entry| set_insert_clean((table, size - 1), entry));
     Ok(())
 }
 
 /// The set is empty before the first finalizer can look at it.
 pub(super) unsafe fn set_clear_internal(set: Set) {
     (*set).hash = -1;
-    detach_table(set, |entries| for_each_active(entries, |entry| Py_DECREF(entry.key)));
+    replace_table(set, small_table(set), PySet_MINSIZE, 0, |entry| Py_DECREF(entry.key));
+}
+
+/// Releases the keys and the table of a set that nothing else can reach.
+#[inline(always)]
+pub(super) unsafe fn release_table(set: Set) {
+    let table = (*set).table;
+    for_each_active(table, (*set).used, |entry| Py_DECREF(entry.key));
+    if table != small_table(set) {
+        PyMem_Free(table.cast());
+    }
 }
 
 /// The first active entry at or after `*position`, borrowed; `*position` moves past it.
@@ -250,16 +308,23 @@ pub(super) unsafe fn set_merge(set: Set, other: Set) -> PyResult<()> {
     }
     reserve(set, count)?;
     if (*set).fill != 0 {
-        return entries(other).try_for_each(|entry| set_add_entry(set, entry.key, entry.hash));
+        for entry in entries(other) {
+            set_add_entry(set, entry.key, entry.hash)?;
+        }
+        return Ok(());
     }
-    if (*set).mask == (*other).mask && (*other).fill == count {
-        // In groups, since one large `memcpy` between two such tables is slow on AMD processors.
-        for (index, group) in slots(other).as_chunks::<PySet_MINSIZE>().0.iter().enumerate() {
-            (*set).table.cast::<[setentry; PySet_MINSIZE]>().add(index).write(*group);
-            for_each_active(group, |entry| Py_INCREF(entry.key));
+    let (table, mask) = table_and_mask(set);
+    if mask == (*other).mask as usize && (*other).fill == count {
+        // With no dummies on either side, each key keeps its place.
+        for (index, &entry) in slots(other).iter().enumerate().filter(|(_, entry)| !entry.key.is_null()) {
+            *table.add(index) = entry;
+            Py_INCREF(entry.key);
         }
     } else {
-        for_each_active(slots(other), |entry| set_insert_clean(set, setentry { key: Py_NewRef(entry.key), ..entry }));
+        for_each_active((*other).table, count, |entry| {
+            set_insert_clean((table, mask), entry);
+            Py_INCREF(entry.key);
+        });
     }
     ((*set).fill, (*set).used) = (count, count);
     Ok(())

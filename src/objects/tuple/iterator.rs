@@ -20,16 +20,26 @@ pub unsafe fn new_index_iterator(ty: *mut PyTypeObject, sequence: *mut PyObject)
     Ok(Owned::steal(iterator))
 }
 
-/// The next index, or `None` after letting go of the sequence.
+/// The new reference that `item` gives for the sequence and its next index, or NULL after letting go of the sequence.
 #[inline(always)]
-pub unsafe fn advance_index_iterator(iterator: *mut IndexIterator) -> Option<Py_ssize_t> {
-    let index = (*iterator).it_index;
-    if index < sequence_size(iterator)? {
-        (*iterator).it_index += 1;
-        return Some(index);
+pub unsafe fn next_by_index(
+    iterator: *mut IndexIterator,
+    item: impl FnOnce(*mut PyObject, Py_ssize_t) -> *mut PyObject,
+) -> *mut PyObject {
+    match advance_index_iterator(iterator) {
+        Some((sequence, index)) => item(sequence, index),
+        None => end_iteration(&raw mut (*iterator).it_seq),
     }
-    Py_CLEAR(&raw mut (*iterator).it_seq);
-    None
+}
+
+/// The sequence and its next index, if it has one.
+#[inline(always)]
+pub unsafe fn advance_index_iterator(iterator: *mut IndexIterator) -> Option<(*mut PyObject, Py_ssize_t)> {
+    let IndexIterator { it_seq: sequence, it_index: index, .. } = *iterator;
+    (index < sequence_size(iterator)?).then(|| {
+        (*iterator).it_index = index + 1;
+        (sequence, index)
+    })
 }
 
 /// A `str` keeps its length where the others keep `ob_size`.
@@ -93,8 +103,8 @@ pub(super) unsafe fn tuple_iter(tuple: *mut PyObject) -> PyResult {
     new_index_iterator(&raw mut PyTupleIter_Type, tuple)
 }
 
-unsafe fn tupleiter_next(iterator: *mut IndexIterator) -> Option<Owned> {
-    advance_index_iterator(iterator).map(|index| Owned::new_ref(PyTuple_GET_ITEM((*iterator).it_seq, index)))
+unsafe fn tupleiter_next(iterator: *mut IndexIterator) -> *mut PyObject {
+    next_by_index(iterator, |tuple, index| Py_NewRef(PyTuple_GET_ITEM(tuple, index)))
 }
 
 #[unsafe(no_mangle)]

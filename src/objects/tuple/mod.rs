@@ -36,20 +36,32 @@ pub unsafe fn empty_tuple() -> *mut PyObject {
     EMPTY_TUPLE
 }
 
-/// A tuple whose items `item` gives in order, as new references. It must not fail or run Python code.
+/// A tuple whose items `fill` writes, as new references. It must not fail or run Python code.
 #[inline(always)]
-pub unsafe fn tuple_from_fn(size: Py_ssize_t, mut item: impl FnMut(Py_ssize_t) -> *mut PyObject) -> *mut PyObject {
+pub unsafe fn tuple_filled_by(size: Py_ssize_t, fill: impl FnOnce(*mut *mut PyObject)) -> *mut PyObject {
     if size == 0 {
         return Py_NewRef(empty_tuple());
     }
     let tuple = allocate(size);
     if !tuple.is_null() {
-        for index in 0..size {
-            PyTuple_SET_ITEM(tuple, index, item(index));
-        }
+        fill(_PyTuple_ITEMS(tuple));
         _PyObject_GC_TRACK(tuple);
     }
     tuple
+}
+
+/// [`tuple_filled_by`] an `item` that gives them in order.
+#[inline(always)]
+pub unsafe fn tuple_from_fn(size: Py_ssize_t, mut item: impl FnMut(Py_ssize_t) -> *mut PyObject) -> *mut PyObject {
+    tuple_filled_by(
+        size,
+        #[inline(always)]
+        |places| {
+            for index in 0..size {
+                *places.offset(index) = item(index);
+            }
+        },
+    )
 }
 
 /// A tuple of borrowed items.
@@ -111,7 +123,7 @@ pub unsafe extern "C" fn PyTuple_GetSlice(tuple: *mut PyObject, low: Py_ssize_t,
     if high - low == Py_SIZE(tuple) && PyTuple_CheckExact(tuple) {
         return Py_NewRef(tuple);
     }
-    new_tuple(&tuple_items(tuple)[low as usize..high as usize]).into_c()
+    tuple_filled_by(high - low, |places| copy_many_references(&tuple_items(tuple)[low as usize..high as usize], places))
 }
 
 /// Resizes a tuple that nobody else has seen. On failure it is released and `*place` is NULL.
@@ -168,7 +180,7 @@ unsafe extern "C" fn tupledealloc(tuple: *mut PyObject) {
 #[inline(never)]
 unsafe fn release_and_free(tuple: *mut PyObject, count: Py_ssize_t) {
     trashcan(tuple, || {
-        (0..count).rev().for_each(|index| Py_XDECREF(PyTuple_GET_ITEM(tuple, index)));
+        release_references(c_slice(_PyTuple_ITEMS(tuple), count));
         recycle_or_free(tuple);
     });
 }

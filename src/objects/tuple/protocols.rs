@@ -64,7 +64,7 @@ unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int)
         return Ok(Owned::not_implemented());
     }
     for (&mine, &theirs) in tuple_items(left).iter().zip(tuple_items(right)) {
-        if !same_or_equal(mine, theirs)? {
+        if !items_equal(mine, theirs)? {
             return match op {
                 Py_EQ | Py_NE => (op == Py_NE).into_py(),
                 _ => PyObject_RichCompare(mine, theirs, op).owned(),
@@ -80,7 +80,7 @@ unsafe fn tuplelength(tuple: *mut PyObject) -> Py_ssize_t {
 
 unsafe fn tuplecontains(tuple: *mut PyObject, wanted: *mut PyObject) -> PyResult<bool> {
     for &item in tuple_items(tuple) {
-        if same_or_equal(wanted, item)? {
+        if items_equal(wanted, item)? {
             return Ok(true);
         }
     }
@@ -115,10 +115,12 @@ unsafe fn tupleconcat(left: *mut PyObject, right: *mut PyObject) -> PyResult {
             return Ok(Owned::new_ref(other));
         }
     }
-    let split = Py_SIZE(left);
-    let item =
-        |index| if index < split { PyTuple_GET_ITEM(left, index) } else { PyTuple_GET_ITEM(right, index - split) };
-    tuple_from_fn(split + Py_SIZE(right), |index| Py_NewRef(item(index))).owned()
+    let (head, tail) = (tuple_items(left), tuple_items(right));
+    let fill = |places| {
+        copy_many_references(head, places);
+        copy_many_references(tail, places.add(head.len()));
+    };
+    tuple_filled_by((head.len() + tail.len()) as Py_ssize_t, fill).owned()
 }
 
 unsafe fn tuplerepeat(tuple: *mut PyObject, count: Py_ssize_t) -> PyResult {
@@ -126,8 +128,7 @@ unsafe fn tuplerepeat(tuple: *mut PyObject, count: Py_ssize_t) -> PyResult {
         return Ok(Owned::new_ref(tuple));
     }
     let Some(size) = Py_SIZE(tuple).checked_mul(count.max(0)) else { return no_memory() };
-    let mut items = tuple_items(tuple).iter().cycle();
-    tuple_from_fn(size, |_| Py_NewRef(*items.next().unwrap_unchecked())).owned()
+    tuple_filled_by(size, |places| repeat_references(tuple_items(tuple), count, places)).owned()
 }
 
 unsafe fn tuple_index(
@@ -139,7 +140,7 @@ unsafe fn tuple_index(
     let size = Py_SIZE(tuple);
     let bound = |SliceIndex(index)| if index < 0 { (index + size).max(0) } else { index.min(size) };
     for index in bound(start)..bound(stop) {
-        if same_or_equal(PyTuple_GET_ITEM(tuple, index), value)? {
+        if items_equal(PyTuple_GET_ITEM(tuple, index), value)? {
             return Ok(index);
         }
     }
@@ -147,7 +148,7 @@ unsafe fn tuple_index(
 }
 
 unsafe fn tuple_count(tuple: *mut PyObject, value: *mut PyObject) -> PyResult<usize> {
-    tuple_items(tuple).iter().map(|&item| same_or_equal(item, value).map(usize::from)).sum()
+    tuple_items(tuple).iter().map(|&item| items_equal(item, value).map(usize::from)).sum()
 }
 
 unsafe fn tuple_getnewargs(tuple: *mut PyObject) -> PyResult<(Owned,)> {

@@ -1,44 +1,27 @@
 //! `str`: the methods that change case, and the `is...` tests (Objects/unicodeobject.c).
 
-use super::buffer_of;
-use super::storage::allocate_str;
-use crate::algo::text::Unit;
+use std::mem::MaybeUninit;
+
+use crate::algo::text::{Unit, convert_ascii_case, is_letter, leading_run};
 use crate::algo::unicode::{self, Conversion, convert_case, is_lower, is_title, is_upper};
 use crate::python::*;
 
 unsafe fn case_operation(string: *mut PyObject, conversion: Conversion) -> PyResult {
     let text = ready_units(string)?;
     if let Some(ascii) = ascii_str(string) {
-        let converted = allocate_str(ascii.len(), 0x7f)?;
-        convert_ascii(buffer_of(*converted), ascii.as_bytes(), conversion);
-        return Ok(converted);
+        return ascii_filled_by(ascii.len(), |out| convert_ascii_case(out, ascii.as_bytes(), conversion));
     }
-    let mut converted = vec_with_capacity::<Py_UCS4>(3 * text.len())?;
-    let (room, mut length) = (converted.spare_capacity_mut(), 0);
+    // A character becomes three at the most.
+    let (mut short, mut long, mut length) = ([MaybeUninit::<Py_UCS4>::uninit(); 384], Vec::new(), 0);
+    if 3 * text.len() > short.len() {
+        long = vec_with_capacity(3 * text.len())?;
+    }
+    let room = if long.capacity() == 0 { &mut short } else { long.spare_capacity_mut() };
     with_units!(text, |text| convert_case(text, conversion, |ch| {
         room[length].write(ch);
         length += 1;
     }));
-    converted.set_len(length);
-    str_from_units(&converted)
-}
-
-fn convert_ascii(out: &mut [u8], text: &[u8], conversion: Conversion) {
-    let pairs = out.iter_mut().zip(text);
-    match conversion {
-        Conversion::Lower | Conversion::Casefold => pairs.for_each(|(slot, ch)| *slot = ch.to_ascii_lowercase()),
-        Conversion::Upper => pairs.for_each(|(slot, ch)| *slot = ch.to_ascii_uppercase()),
-        Conversion::Swapcase => {
-            pairs.for_each(|(slot, ch)| *slot = if ch.is_ascii_alphabetic() { ch ^ 0x20 } else { *ch })
-        }
-        Conversion::Capitalize | Conversion::Title => {
-            let mut starts_word = true;
-            for (slot, ch) in pairs {
-                *slot = if starts_word { ch.to_ascii_uppercase() } else { ch.to_ascii_lowercase() };
-                starts_word = conversion == Conversion::Title && !ch.is_ascii_alphabetic();
-            }
-        }
-    }
+    str_from_units(room[..length].assume_init_ref())
 }
 
 macro_rules! conversions {
@@ -68,19 +51,19 @@ macro_rules! character_tests {
     ($($name:ident: $ascii:expr, $unicode:expr;)*) => {$(
         pub(super) unsafe fn $name(string: *mut PyObject) -> PyResult<bool> {
             let text = ready_units(string)?;
-            let ascii = ascii_str(string).map(|ascii| ascii.as_bytes().iter().all($ascii));
+            let ascii = ascii_str(string).map(|ascii| leading_run(ascii.as_bytes(), $ascii) == ascii.len());
             Ok(!text.is_empty() && ascii.unwrap_or_else(|| every(text, $unicode)))
         }
     )*};
 }
 
 character_tests! {
-    unicode_isalpha: u8::is_ascii_alphabetic, unicode::is_alpha;
-    unicode_isalnum: u8::is_ascii_alphanumeric, unicode::is_alnum;
-    unicode_isdecimal: u8::is_ascii_digit, |ch| unicode::to_decimal(ch).is_some();
-    unicode_isdigit: u8::is_ascii_digit, |ch| unicode::to_digit(ch).is_some();
-    unicode_isnumeric: u8::is_ascii_digit, unicode::is_numeric;
-    unicode_isspace: |ch| unicode::is_space(ch.code()), unicode::is_space;
+    unicode_isalpha: is_letter, unicode::is_alpha;
+    unicode_isalnum: |ch| is_letter(ch) | ch.is_ascii_digit(), unicode::is_alnum;
+    unicode_isdecimal: |ch| ch.is_ascii_digit(), |ch| unicode::to_decimal(ch).is_some();
+    unicode_isdigit: |ch| ch.is_ascii_digit(), |ch| unicode::to_digit(ch).is_some();
+    unicode_isnumeric: |ch| ch.is_ascii_digit(), unicode::is_numeric;
+    unicode_isspace: |ch| (b'\t'..=b'\r').contains(&ch) | (0x1c..=b' ').contains(&ch), unicode::is_space;
 }
 
 pub(super) unsafe fn unicode_isascii(string: *mut PyObject) -> PyResult<bool> {
@@ -119,9 +102,11 @@ pub(super) unsafe fn unicode_istitle(string: *mut PyObject) -> PyResult<bool> {
 }
 
 pub(super) unsafe fn unicode_isidentifier(string: *mut PyObject) -> PyResult<bool> {
-    let mut chars = ready_units(string)?.chars();
-    let starts_well = chars.next().is_some_and(|first| first.is(b'_') || unicode::is_xid_start(first));
-    Ok(starts_well && chars.all(unicode::is_xid_continue))
+    Ok(with_units!(ready_units(string)?, |text| {
+        let ascii = leading_run(text, |ch| is_letter(ch.saturate()) | ch.saturate().is_ascii_digit() | ch.is(b'_'));
+        text.first().is_some_and(|first| first.is(b'_') || unicode::is_xid_start(first.code()))
+            && text[ascii.max(1)..].iter().all(|ch| unicode::is_xid_continue(ch.code()))
+    }))
 }
 
 #[unsafe(no_mangle)]

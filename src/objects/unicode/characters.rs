@@ -1,10 +1,11 @@
 //! `str`: the C functions that read, write, fill and copy its characters (Objects/unicodeobject.c).
 
 use std::ops::Range;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::storage::unicode_modifiable;
 use super::{buffer_of, checked_units, length_of};
-use crate::algo::text::{Unit, copy_units, max_char_class};
+use crate::algo::text::{Unit, copy_slice, copy_units, max_char_class};
 use crate::python::*;
 
 /// Copies `range` of `source` to position `at` of `target`, which is long and wide enough.
@@ -15,7 +16,11 @@ pub(super) unsafe fn copy_characters(target: *mut PyObject, at: usize, source: *
         return convert_characters(target, at, source, range);
     }
     let (from, to) = (PyUnicode_DATA(source).add(range.start * width), PyUnicode_DATA(target).add(at * width));
-    from.copy_to(to, range.len() * width);
+    if target == source {
+        return from.copy_to(to, range.len() * width);
+    }
+    let size = range.len() * width;
+    copy_slice(from_raw_parts_mut(to.cast::<u8>(), size), from_raw_parts(from.cast(), size));
 }
 
 #[inline(never)]

@@ -2,37 +2,50 @@
 
 use std::cmp::Ordering;
 
-use super::{header, length_of, raw_bytes};
+use super::{compact_ascii, header, length_of, raw_bytes};
+use crate::algo::text::{compare_bytes, compare_units, same_units};
 use crate::python::*;
 
 /// Whether two ready strings have the same characters.
 #[inline]
 pub unsafe fn unicode_eq(left: *mut PyObject, right: *mut PyObject) -> bool {
-    if left == right {
-        return true;
-    }
-    length_of(left) == length_of(right)
-        && PyUnicode_KIND(left) == PyUnicode_KIND(right)
-        // The first bytes settle most comparisons without a call; an empty string has its NUL there.
-        && *PyUnicode_DATA(left).cast::<u8>() == *PyUnicode_DATA(right).cast::<u8>()
-        && raw_bytes(left) == raw_bytes(right)
+    left == right
+        || length_of(left) == length_of(right)
+            && match (compact_ascii(left), compact_ascii(right)) {
+                (Some(mine), Some(theirs)) => same_units(mine, theirs),
+                _ => same_storage(left, right),
+            }
+}
+
+#[inline(never)]
+unsafe fn same_storage(left: *mut PyObject, right: *mut PyObject) -> bool {
+    PyUnicode_KIND(left) == PyUnicode_KIND(right) && raw_bytes(left) == raw_bytes(right)
 }
 
 /// The order of two ready strings, by code point.
 #[inline]
 pub unsafe fn unicode_compare(left: *mut PyObject, right: *mut PyObject) -> Ordering {
-    match (units(left), units(right)) {
-        (Units::Ucs1(left), Units::Ucs1(right)) => left.first().cmp(&right.first()).then_with(|| left.cmp(right)),
-        (left, right) => compare_wide(left, right),
+    match (compact_ascii(left), compact_ascii(right)) {
+        (Some(left), Some(right)) => compare_bytes(left, right),
+        _ => compare_wide(units(left), units(right)),
     }
 }
 
 #[inline(never)]
 fn compare_wide(left: Units, right: Units) -> Ordering {
-    use crate::algo::text::Unit;
-    with_units!(left, |left| with_units!(right, |right| {
-        left.iter().map(|unit| unit.code()).cmp(right.iter().map(|unit| unit.code()))
-    }))
+    match (left, right) {
+        (Units::Ucs1(left), Units::Ucs1(right)) => compare_bytes(left, right),
+        (Units::Ucs4(left), Units::Ucs4(right)) => {
+            // SAFETY: both hold that many characters, and none is negative as a `wchar_t`.
+            let order = unsafe { wmemcmp(left.as_ptr(), right.as_ptr(), left.len().min(right.len())) };
+            order.cmp(&0).then(left.len().cmp(&right.len()))
+        }
+        _ => with_units!(left, |left| with_units!(right, |right| compare_units(left, right))),
+    }
+}
+
+unsafe extern "C" {
+    fn wmemcmp(left: *const Py_UCS4, right: *const Py_UCS4, count: usize) -> c_int;
 }
 
 /// The `tp_hash` of `str`. It fails only for a legacy string that cannot be made ready.
@@ -58,10 +71,16 @@ pub unsafe extern "C" fn PyUnicode_RichCompare(left: *mut PyObject, right: *mut 
     if PyUnicode_READY(left) < 0 || PyUnicode_READY(right) < 0 {
         return null_mut();
     }
-    returned_pointer(match op {
+    returned_pointer(compare_strings(left, right, op))
+}
+
+/// The answer of a rich comparison of two ready strings.
+#[inline]
+pub unsafe fn compare_strings(left: *mut PyObject, right: *mut PyObject, op: c_int) -> bool {
+    match op {
         Py_EQ | Py_NE => unicode_eq(left, right) == (op == Py_EQ),
-        _ => compare_values(unicode_compare(left, right), Ordering::Equal, op),
-    })
+        _ => compare_values(unicode_compare(left, right) as i8, 0, op),
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -2,13 +2,20 @@
 
 use super::characters::copy_characters;
 use super::create::unicode_result_unchanged;
-use super::storage::{allocate_str, resize_compact, unicode_modifiable};
-use super::{buffer_of, ensure_unicode, length_of};
-use crate::algo::text::repeat_into;
+use super::storage::{allocate_str, fresh_characters, resize_compact, unicode_modifiable};
+use super::{compact_ascii, ensure_unicode, length_of};
+use crate::algo::text::{concat_into, copy_slice, repeat_into};
 use crate::python::*;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyUnicode_Concat(left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
+    if PyUnicode_CheckExact(left)
+        && PyUnicode_CheckExact(right)
+        && let (Some(head @ [_, ..]), Some(tail @ [_, ..])) = (compact_ascii(left), compact_ascii(right))
+    {
+        let length = head.len() + tail.len();
+        return ascii_filled_by(length, |out| concat_into(out, head, tail)).into_c();
+    }
     c_result(|| {
         let split = ensure_unicode(left)?.len();
         if !PyUnicode_Check(right) {
@@ -66,10 +73,9 @@ pub(super) unsafe fn unicode_repeat(string: *mut PyObject, count: Py_ssize_t) ->
     let Some(length) = count.max(0).checked_mul(text.len() as Py_ssize_t) else {
         return raise!(PyExc_OverflowError, "repeated string is too long");
     };
-    let repeated = allocate_str(length as usize, PyUnicode_MAX_CHAR_VALUE(string))?;
-    if length > 0 {
-        with_units!(text, |text| repeat_into(buffer_of(*repeated), text));
-    }
+    let (length, max_char) = (length as usize, PyUnicode_MAX_CHAR_VALUE(string));
+    let repeated = allocate_str(length, max_char)?;
+    with_units!(text, |text| repeat_into(fresh_characters(&repeated, length, max_char), text));
     Ok(repeated)
 }
 
@@ -117,23 +123,28 @@ unsafe fn join(separator: *mut PyObject, items: &[*mut PyObject]) -> PyResult {
         return raise!(PyExc_OverflowError, "join() result is too long for a Python string");
     }
     let joined = allocate_str(length, max_char)?;
-    if max_char <= 0xff {
-        let mut end = PyUnicode_DATA(*joined).cast::<u8>();
-        for_each_piece(separator, items, |piece| {
-            let (start, length) = (PyUnicode_DATA(piece).cast::<u8>(), length_of(piece));
-            if length == 1 {
-                *end = *start
-            } else {
-                end.copy_from_nonoverlapping(start, length)
-            }
-            end = end.add(length);
-        });
+    if max_char < 0x80 {
+        let mut rest = fresh_characters::<u8>(&joined, length, max_char);
+        for_each_piece(
+            separator,
+            items,
+            #[inline(always)]
+            |piece| {
+                let piece = compact_ascii(piece).unwrap_or_else(|| super::raw_bytes(piece));
+                copy_slice(rest.split_off_mut(..piece.len()).unwrap_unchecked(), piece);
+            },
+        );
     } else {
         let mut end = 0;
-        for_each_piece(separator, items, |piece| {
-            copy_characters(*joined, end, piece, 0..length_of(piece));
-            end += length_of(piece);
-        });
+        for_each_piece(
+            separator,
+            items,
+            #[inline(always)]
+            |piece| {
+                copy_characters(*joined, end, piece, 0..length_of(piece));
+                end += length_of(piece);
+            },
+        );
     }
     Ok(joined)
 }

@@ -2,33 +2,51 @@
 
 use std::ops::Range;
 
-use super::storage::{allocate_str, character_block};
-use super::{buffer_of, check_argument, header, length_of, long_header};
-use crate::algo::text::{Unit, copy_units, max_char_class};
+use super::storage::{allocate_str, character_block, fresh_characters, kind_for};
+use super::{check_argument, length_of, long_header};
+use crate::algo::text::{Unit, copy_slice, copy_units, max_char_class};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
 /// A `str` of bytes that are all ASCII.
-#[inline]
+#[inline(always)]
 pub unsafe fn str_from_ascii(ascii: &[u8]) -> PyResult {
     if let [ch] = *ascii {
         return Ok(Owned::steal(latin1_char(ch)));
     }
-    let string = allocate_str(ascii.len(), 0x7f)?;
-    header(*string).add(1).cast::<u8>().copy_from_nonoverlapping(ascii.as_ptr(), ascii.len());
+    ascii_filled_by(
+        ascii.len(),
+        #[inline(always)]
+        |out| copy_slice(out, ascii),
+    )
+}
+
+/// A new ASCII `str` whose characters `fill` writes.
+#[inline(always)]
+pub unsafe fn ascii_filled_by(length: usize, fill: impl FnOnce(&mut [u8])) -> PyResult {
+    let string = allocate_str(length, 0x7f)?;
+    fill(fresh_characters(&string, length, 0x7f));
     Ok(string)
 }
 
 /// A `str` of these code points.
 pub unsafe fn str_from_units<T: Unit>(text: &[T]) -> PyResult {
-    if let Some(ascii) = T::as_bytes(text).filter(|bytes| bytes.is_ascii()) {
-        return str_from_ascii(ascii);
-    }
     if let [ch] = *text {
         return unicode_char(ch.code());
     }
-    let string = allocate_str(text.len(), max_char_class(text))?;
-    with_buffer!(*string, |buffer| copy_units(buffer, text));
+    let max_char = match T::as_bytes(text) {
+        Some(bytes) if bytes.is_ascii() => return str_from_ascii(bytes),
+        Some(_) => 0xff,
+        None => max_char_class(text),
+    };
+    let string = allocate_str(text.len(), max_char)?;
+    match max_char {
+        _ if kind_for(max_char) as usize == size_of::<T>() => {
+            copy_slice(fresh_characters(&string, text.len(), max_char), text)
+        }
+        ..=0xff => copy_units::<T, Py_UCS1>(fresh_characters(&string, text.len(), max_char), text),
+        _ => copy_units::<T, Py_UCS2>(fresh_characters(&string, text.len(), max_char), text),
+    }
     Ok(string)
 }
 
@@ -40,20 +58,27 @@ pub unsafe fn unicode_char(ch: Py_UCS4) -> PyResult {
 
 #[inline(never)]
 unsafe fn wide_char(ch: Py_UCS4) -> PyResult {
-    let string = PyUnicode_New(1, ch).owned()?;
-    PyUnicode_WRITE(PyUnicode_KIND(*string), PyUnicode_DATA(*string), 0, ch);
-    Ok(string)
+    let Ok(narrow) = Py_UCS2::try_from(ch) else {
+        return PyUnicode_New(1, ch).owned().inspect(|string| fresh_characters(string, 1, ch)[0] = ch);
+    };
+    allocate_str(1, ch).inspect(|string| fresh_characters(string, 1, 0xffff)[0] = narrow)
 }
 
 /// Part of a ready string, as an exact `str`. The range lies within it.
 #[inline]
 pub unsafe fn str_slice(string: *mut PyObject, range: Range<usize>) -> PyResult {
-    if range.len() == length_of(string) && PyUnicode_CheckExact(string) {
-        Ok(Owned::new_ref(string))
-    } else if let Some(ascii) = ascii_str(string) {
-        str_from_ascii(&ascii.as_bytes()[range])
-    } else {
-        with_units!(units(string), |text| str_from_units(&text[range]))
+    with_units!(units(string), |text| slicer(string, text)(range))
+}
+
+/// [`str_slice`] for many parts of one string, whose characters are `text`.
+#[inline(always)]
+pub(super) unsafe fn slicer<T: Unit>(string: *mut PyObject, text: &[T]) -> impl Fn(Range<usize>) -> PyResult {
+    let ascii = T::as_bytes(text).filter(|_| PyUnicode_IS_ASCII(string));
+    #[inline(always)]
+    move |range| match ascii {
+        _ if range.len() == text.len() && PyUnicode_CheckExact(string) => Ok(Owned::new_ref(string)),
+        Some(ascii) => str_from_ascii(&ascii[range]),
+        None => str_from_units(&text[range]),
     }
 }
 

@@ -113,3 +113,10 @@ unsafe fn length_of(string: *mut PyObject) -> usize {
 unsafe fn raw_bytes<'a>(string: *mut PyObject) -> &'a [u8] {
     std::slice::from_raw_parts(PyUnicode_DATA(string).cast(), length_of(string) * PyUnicode_KIND(string) as usize)
 }
+
+/// The characters of a string in the commonest of its forms.
+#[inline(always)]
+unsafe fn compact_ascii<'a>(string: *mut PyObject) -> Option<&'a [u8]> {
+    PyUnicode_IS_COMPACT_ASCII(string)
+        .then(|| std::slice::from_raw_parts(header(string).add(1).cast(), length_of(string)))
+}

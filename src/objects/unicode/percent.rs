@@ -1,8 +1,8 @@
 //! `str`: formatting with `%` (Objects/unicodeobject.c).
 
 use super::{ensure_unicode, length_of};
-use crate::algo::text::Unit;
-use crate::algo::text::percent::{Directive, Layout};
+use crate::algo::text::percent::Directive;
+use crate::algo::text::{Unit, position};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -18,7 +18,7 @@ unsafe fn interpolate<T: Unit>(format: *mut PyObject, text: &[T], operand: *mut 
     let mut operands = PercentOperands::new(operand, "string", |key| str_slice(format, key));
     let mut writer = formatting_writer(text.len());
     let mut at = 0;
-    while let Some(percent) = text[at..].iter().position(|unit| unit.is(b'%')).map(|distance| at + distance) {
+    while let Some(percent) = position(&text[at..], |unit| unit.is(b'%')).map(|distance| at + distance) {
         if text.get(percent + 1).is_some_and(|unit| unit.is(b'%')) {
             writer.push_slice(format, at..percent + 1)?;
             at = percent + 2;
@@ -48,6 +48,7 @@ pub(super) unsafe fn formatting_writer(format_length: usize) -> TextWriter {
     writer
 }
 
+#[inline(always)]
 unsafe fn unicode_format_arg(writer: &mut TextWriter, directive: &Directive, value: *mut PyObject) -> PyResult<()> {
     let is_plain = directive.is_plain();
     match directive.conversion.saturate() {
@@ -55,7 +56,14 @@ unsafe fn unicode_format_arg(writer: &mut TextWriter, directive: &Directive, val
         b's' | b'r' | b'd' | b'i' if is_plain && PyLong_CheckExact(value) => {
             _PyLong_FormatWriter(&mut writer.0, value, 10, 0).status()
         }
-        b'x' if is_plain && PyLong_CheckExact(value) => {
+        _ => convert_and_write(writer, directive, value),
+    }
+}
+
+#[inline(never)]
+unsafe fn convert_and_write(writer: &mut TextWriter, directive: &Directive, value: *mut PyObject) -> PyResult<()> {
+    match directive.conversion.saturate() {
+        b'x' if directive.is_plain() && PyLong_CheckExact(value) => {
             _PyLong_FormatWriter(&mut writer.0, value, 16, directive.alternate.into()).status()
         }
         b's' => write_text(writer, directive, PyObject_Str(value).owned()?),
@@ -74,21 +82,21 @@ unsafe fn unicode_format_arg(writer: &mut TextWriter, directive: &Directive, val
 
 unsafe fn write_text(writer: &mut TextWriter, directive: &Directive, string: Owned) -> PyResult<()> {
     let length = ready_units(*string)?.len().min(directive.precision.unwrap_or(usize::MAX));
-    write_laid_out(writer, directive.text_layout(length), *string, length)
+    let layout = directive.text_layout(length);
+    writer.push_fill(b' '.into(), layout.spaces_before)?;
+    writer.push_slice(*string, 0..length)?;
+    writer.push_fill(b' '.into(), layout.spaces_after)
 }
 
 unsafe fn write_number(writer: &mut TextWriter, directive: &Directive, number: Owned) -> PyResult<()> {
-    write_laid_out(writer, directive.number_layout(super::raw_bytes(*number)), *number, length_of(*number))
-}
-
-unsafe fn write_laid_out(writer: &mut TextWriter, layout: Layout, string: *mut PyObject, end: usize) -> PyResult<()> {
+    let layout = directive.number_layout(super::raw_bytes(*number));
     writer.push_fill(b' '.into(), layout.spaces_before)?;
     if let Some(sign) = layout.sign {
         writer.push_char(sign.into())?;
     }
-    writer.push_slice(string, layout.prefix.clone())?;
+    writer.push_slice(*number, layout.prefix.clone())?;
     writer.push_fill(b'0'.into(), layout.zeros)?;
-    writer.push_slice(string, layout.prefix.end..end)?;
+    writer.push_slice(*number, layout.prefix.end..length_of(*number))?;
     writer.push_fill(b' '.into(), layout.spaces_after)
 }
 

@@ -64,9 +64,7 @@ unsafe fn unicode_subscript(string: *mut PyObject, key: *mut PyObject) -> PyResu
 #[inline(never)]
 unsafe fn stepped_slice(string: *mut PyObject, slice: SliceBounds) -> PyResult {
     let picked = allocate_str(slice.length as usize, PyUnicode_MAX_CHAR_VALUE(string))?;
-    with_units!(units(string), |text| {
-        (0..).zip(buffer_of(*picked)).for_each(|(index, slot)| *slot = text[slice.at(index) as usize]);
-    });
+    with_units!(units(string), |text| slice.gather(buffer_of(*picked), text));
     normalized(picked)
 }
 
@@ -173,10 +171,8 @@ unsafe fn unicode_iter(string: *mut PyObject) -> PyResult {
     new_index_iterator(&raw mut PyUnicodeIter_Type, string)
 }
 
-unsafe fn unicodeiter_next(iterator: *mut IndexIterator) -> PyResult<Option<Owned>> {
-    advance_index_iterator(iterator)
-        .map(|index| unicode_char(PyUnicode_READ_CHAR((*iterator).it_seq, index)))
-        .transpose()
+unsafe fn unicodeiter_next(iterator: *mut IndexIterator) -> *mut PyObject {
+    next_by_index(iterator, |string, index| unicode_char(PyUnicode_READ_CHAR(string, index)).into_c())
 }
 
 #[unsafe(no_mangle)]

@@ -1,9 +1,9 @@
 //! `str`: its `repr` (Objects/unicodeobject.c).
 
-use super::buffer_of;
 use super::characters::copy_characters;
 use super::storage::allocate_str;
-use crate::algo::text::{Unit, find_unit};
+use super::{buffer_of, compact_ascii};
+use crate::algo::text::{Unit, copy_slice, find_unit, leading_run};
 use crate::algo::unicode::is_printable;
 use crate::python::*;
 
@@ -25,10 +25,15 @@ fn escape_of(ch: Py_UCS4, quote: u8) -> Option<(u8, usize)> {
 
 /// The quote to use, and the length and widest character of what goes between the quotes.
 fn measure<T: Unit>(text: &[T]) -> (u8, usize, Py_UCS4) {
+    let is_plain = |unit: T| (unit >= T::from(b' ')) & (unit <= T::from(b'~')) & !unit.is(b'\'') & !unit.is(b'\\');
+    let rest = &text[leading_run(text, is_plain)..];
+    if rest.is_empty() {
+        return (b'\'', text.len(), 0x7f);
+    }
     let has = |quote| find_unit(text, T::from(quote)).is_some();
     let quote = if has(b'\'') && !has(b'"') { b'"' } else { b'\'' };
     let (mut length, mut max_char) = (text.len(), 0x7f);
-    for unit in text {
+    for unit in rest {
         match escape_of(unit.code(), quote) {
             Some((_, digits)) => length += 1 + digits,
             None => max_char = max_char.max(unit.code()),
@@ -53,6 +58,12 @@ fn write_escaped<T: Unit>(out: &mut [T], text: Units, quote: u8) {
 pub(super) unsafe fn unicode_repr(string: *mut PyObject) -> PyResult {
     let text = ready_units(string)?;
     let (quote, length, max_char) = with_units!(text, |text| measure(text));
+    if let Some(ascii) = compact_ascii(string).filter(|ascii| ascii.len() == length) {
+        return ascii_filled_by(length + 2, |out| {
+            (out[0], out[length + 1]) = (quote, quote);
+            copy_slice(&mut out[1..], ascii);
+        });
+    }
     let repr = allocate_str(length + 2, max_char)?;
     if length == text.len() {
         copy_characters(*repr, 1, string, 0..length);

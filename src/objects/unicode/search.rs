@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::ensure_unicode;
+use super::{compact_ascii, ensure_unicode};
 use crate::algo::text::{self, Unit, adjust_indices, copy_units};
 use crate::python::*;
 
@@ -67,13 +67,18 @@ impl Direction {
     fn from_sign(sign: c_int) -> Self {
         if sign > 0 { Self::Forward } else { Self::Backward }
     }
+
+    #[inline(always)]
+    fn find<T: Unit>(self, text: &[T], needle: &[T]) -> Option<usize> {
+        if self == Self::Forward { text::find(text, needle) } else { text::rfind(text, needle) }
+    }
 }
 
 /// The `start` and `end` arguments.
 type Window = (Py_ssize_t, Py_ssize_t);
 pub(super) const WHOLE: Window = (0, PY_SSIZE_T_MAX);
 
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn any_find_slice(
     text: Units,
     needle: Units,
@@ -82,11 +87,19 @@ pub(super) unsafe fn any_find_slice(
 ) -> PyResult<Option<usize>> {
     let Some(range) = adjust_indices(start, end, text.len()) else { return Ok(None) };
     let offset = range.start;
-    let found = with_units!(text, |text| Widened::new(needle)?.and_then(|needle| match direction {
-        Direction::Forward => text::find(&text[range], &needle),
-        Direction::Backward => text::rfind(&text[range], &needle),
-    }));
+    let found = match (text, needle) {
+        (Units::Ucs1(text), Units::Ucs1(needle)) => direction.find(&text[range], needle),
+        _ => with_units!(text, |text| find_widened(&text[range], needle, direction))?,
+    };
     Ok(found.map(|at| offset + at))
+}
+
+#[inline(never)]
+unsafe fn find_widened<T: Unit>(text: &[T], needle: Units, direction: Direction) -> PyResult<Option<usize>> {
+    if needle.len() == 1 && needle.at(0) <= T::MAX {
+        return Ok(direction.find(text, &[T::narrow(needle.at(0))]));
+    }
+    Ok(Widened::new(needle)?.and_then(|needle| direction.find(text, &needle)))
 }
 
 unsafe fn count_in(text: Units, needle: Units, (start, end): Window) -> PyResult<Py_ssize_t> {
@@ -104,10 +117,17 @@ fn tailmatch(text: Units, affix: Units, (start, end): Window, direction: Directi
     };
     let at = if direction == Direction::Forward { range.end - affix.len() } else { range.start };
     match (text, affix) {
-        (Units::Ucs1(text), Units::Ucs1([first, rest @ ..])) => {
-            text[at] == *first && (rest.is_empty() || text[at + 1..].starts_with(rest))
-        }
-        _ => affix.chars().zip(at..).all(|(ch, at)| text.at(at) == ch),
+        (Units::Ucs1(text), Units::Ucs1(affix)) => text::same_units(&text[at..at + affix.len()], affix),
+        _ => has_wide_affix(text, affix, at),
+    }
+}
+
+#[inline(never)]
+fn has_wide_affix(text: Units, affix: Units, at: usize) -> bool {
+    match (text, affix) {
+        (Units::Ucs2(text), Units::Ucs2(affix)) => text[at..].starts_with(affix),
+        (Units::Ucs4(text), Units::Ucs4(affix)) => text[at..].starts_with(affix),
+        _ => with_units!(text, |text| with_units!(affix, |affix| text::mismatch(&text[at..], affix).is_none())),
     }
 }
 
@@ -124,7 +144,12 @@ pub unsafe extern "C" fn PyUnicode_Contains(string: *mut PyObject, needle: *mut 
             type_name(needle)
         );
     }
-    c_result(|| Ok(any_find_slice(ensure_unicode(string)?, ready_units(needle)?, WHOLE, Direction::Forward)?.is_some()))
+    if PyUnicode_CheckExact(string)
+        && let (Some(text), Some(needle)) = (compact_ascii(string), compact_ascii(needle))
+    {
+        return text::find(text, needle).is_some().into();
+    }
+    find_object(string, needle, WHOLE, Direction::Forward).map(|found| found.is_some()).into_c()
 }
 
 /// -1 means absent, and -2 an error.

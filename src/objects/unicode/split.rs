@@ -3,6 +3,7 @@
 use std::iter::once;
 use std::ops::Range;
 
+use super::create::slicer;
 use super::ensure_unicode;
 use super::search::{Direction, WHOLE, Widened, any_find_slice};
 use crate::algo::text::{self, Side, Unit};
@@ -12,27 +13,23 @@ use crate::python::*;
 /// A list from `split` starts with room for this many pieces.
 const MAX_PREALLOC: usize = 12;
 
-#[inline(always)]
-unsafe fn append_pieces(
-    list: *mut PyObject,
-    string: *mut PyObject,
-    pieces: impl Iterator<Item = Range<usize>>,
-) -> PyResult<()> {
-    for range in pieces {
-        append_piece(list, string, range)?;
-    }
-    Ok(())
+/// The room that a list of pieces starts with.
+pub fn room_for_pieces(maxsplit: Py_ssize_t) -> usize {
+    (maxsplit as usize).saturating_add(1).min(MAX_PREALLOC)
 }
 
+/// A list of what `cut` makes of each range.
 #[inline(never)]
-unsafe fn append_piece(list: *mut PyObject, string: *mut PyObject, range: Range<usize>) -> PyResult<()> {
-    let (piece, size) = (str_slice(string, range)?, Py_SIZE(list));
-    if size == (*list.cast::<PyListObject>()).allocated {
-        return PyList_Append(list, *piece).status();
+pub unsafe fn list_of_pieces(
+    room: usize,
+    ranges: impl Iterator<Item = Range<usize>>,
+    cut: impl Fn(Range<usize>) -> PyResult,
+) -> PyResult {
+    let list = list_with_capacity(room as Py_ssize_t)?;
+    for range in ranges {
+        list_push(list.cast(), cut(range)?)?;
     }
-    PyList_SET_ITEM(list, size, piece.into_raw());
-    Py_SET_SIZE(list, size + 1);
-    Ok(())
+    Ok(list)
 }
 
 /// A NULL separator is any run of white space.
@@ -47,15 +44,16 @@ unsafe fn split(
     if separator.is_some_and(Units::is_empty) {
         return raise!(PyExc_ValueError, "empty separator");
     }
-    let limit = maxsplit as usize;
-    let list = PyList_New(limit.saturating_add(1).min(MAX_PREALLOC) as Py_ssize_t).owned()?;
-    Py_SET_SIZE(*list, 0);
-    with_units!(text, |text| match (separator.map(|separator| Widened::new(separator)).transpose()?, direction) {
-        (None, Direction::Forward) => append_pieces(*list, string, text::split_whitespace(text, limit, is_blank)),
-        (None, Direction::Backward) => append_pieces(*list, string, text::rsplit_whitespace(text, limit, is_blank)),
-        (Some(None), _) => append_pieces(*list, string, once(0..text.len())),
-        (Some(Some(sep)), Direction::Forward) => append_pieces(*list, string, text::split(text, &sep, limit)),
-        (Some(Some(sep)), Direction::Backward) => append_pieces(*list, string, text::rsplit(text, &sep, limit)),
+    let (limit, room) = (maxsplit as usize, room_for_pieces(maxsplit));
+    let list = with_units!(text, |text| {
+        let cut = slicer(string, text);
+        match (separator.map(|separator| Widened::new(separator)).transpose()?, direction) {
+            (None, Direction::Forward) => list_of_pieces(room, text::split_whitespace(text, limit, is_blank), cut),
+            (None, Direction::Backward) => list_of_pieces(room, text::rsplit_whitespace(text, limit, is_blank), cut),
+            (Some(None), _) => list_of_pieces(room, once(0..text.len()), cut),
+            (Some(Some(sep)), Direction::Forward) => list_of_pieces(room, text::split(text, &sep, limit), cut),
+            (Some(Some(sep)), Direction::Backward) => list_of_pieces(room, text::rsplit(text, &sep, limit), cut),
+        }
     })?;
     if direction == Direction::Backward {
         PyList_Reverse(*list);
@@ -117,13 +115,12 @@ pub unsafe extern "C" fn PyUnicode_Splitlines(string: *mut PyObject, keep_ends: 
 }
 
 pub(super) unsafe fn unicode_splitlines(string: *mut PyObject, IntFlag(keep_ends): IntFlag) -> PyResult {
-    let (text, list) = (ensure_unicode(string)?, PyList_New(0).owned()?);
-    with_units!(text, |text| {
-        append_pieces(*list, string, text::split_lines(text, keep_ends, |unit| is_line_break(unit.code())))
-    })?;
-    Ok(list)
+    with_units!(ensure_unicode(string)?, |text| {
+        list_of_pieces(0, text::split_lines(text, keep_ends, |unit| is_line_break(unit.code())), slicer(string, text))
+    })
 }
 
+#[inline(always)]
 unsafe fn partition(string: *mut PyObject, separator: *mut PyObject, direction: Direction) -> PyResult {
     let (text, needle) = (ensure_unicode(string)?, ensure_unicode(separator)?);
     if needle.is_empty() {

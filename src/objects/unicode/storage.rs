@@ -115,26 +115,42 @@ pub(super) unsafe fn character_block(block: *mut c_void, length: usize, kind: c_
 /// A compact string whose characters are not initialised.
 #[inline(always)]
 pub(super) unsafe fn allocate_str(length: usize, max_char: Py_UCS4) -> PyResult {
-    if length == 0 {
-        return Ok(Owned::new_ref(empty_str()));
+    match (length, max_char) {
+        (0, _) => Ok(Owned::new_ref(empty_str())),
+        (_, ..0x80) => allocate_compact(length, 0x7f),
+        _ => allocate_beyond_ascii(length, max_char),
     }
-    let is_ascii = max_char < 0x80;
-    let size = block_size(header_size(is_ascii), length, kind_for(max_char))?;
-    let string = reallocate(null_mut(), size)?.cast::<PyObject>();
+}
+
+#[inline(never)]
+unsafe fn allocate_beyond_ascii(length: usize, max_char: Py_UCS4) -> PyResult {
+    match max_char {
+        ..0x100 => allocate_compact(length, 0xff),
+        0x100..0x1_0000 => allocate_compact(length, 0xffff),
+        _ => allocate_compact(length, MAX_CODE_POINT),
+    }
+}
+
+#[inline(always)]
+unsafe fn allocate_compact(length: usize, max_char: Py_UCS4) -> PyResult {
+    let size = block_size(header_size(max_char < 0x80), length, kind_for(max_char))?;
+    let ready = ready_object_block(size);
+    let string = if ready.is_null() { reallocate(null_mut(), size)? } else { ready }.cast::<PyObject>();
     header(string).write(new_header(length, ready_state(max_char) | STATE_COMPACT));
-    if is_ascii {
-        *string.cast::<u8>().add(size - 1) = 0;
-    } else {
-        finish_characters(string);
-    }
+    finish_characters(string);
     Ok(Owned::steal(string))
 }
 
+/// The characters of a string from [`allocate_str`], found without reading back its header. `T` is its width.
+#[inline(always)]
+pub(super) unsafe fn fresh_characters<'a, T>(string: &Owned, length: usize, max_char: Py_UCS4) -> &'a mut [T] {
+    std::slice::from_raw_parts_mut(string.byte_add(header_size(max_char < 0x80)).cast(), length)
+}
+
 /// Writes the NUL, and points the UTF-8 and `wchar_t` forms at the characters where they are the same bytes.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn finish_characters(string: *mut PyObject) {
     let (kind, data, length) = (PyUnicode_KIND(string), PyUnicode_DATA(string), PyUnicode_GET_LENGTH(string));
-    PyUnicode_WRITE(kind, data, length, 0);
     if !PyUnicode_IS_COMPACT_ASCII(string) {
         let (fields, shared, absent) = (long_header(string), (data, length), (null_mut(), 0));
         let utf8 = if PyUnicode_IS_ASCII(string) { shared } else { absent };
@@ -142,6 +158,7 @@ pub(super) unsafe fn finish_characters(string: *mut PyObject) {
         ((*fields).utf8, (*fields).utf8_length) = (utf8.0.cast(), utf8.1);
         ((*fields)._base.wstr, (*fields).wstr_length) = (wide.0.cast(), wide.1);
     }
+    PyUnicode_WRITE(kind, data, length, 0);
 }
 
 #[unsafe(no_mangle)]

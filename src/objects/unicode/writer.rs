@@ -1,25 +1,27 @@
 //! `_PyUnicodeWriter`: a string that grows, and widens when a wider character arrives (Objects/unicodeobject.c).
 
 use std::ops::Range;
+use std::slice::from_raw_parts_mut;
 
 use super::characters::{copy_characters, max_char_in};
 use super::storage::{allocate_str, resize_compact};
-use super::{buffer_of, length_of};
-use crate::algo::text::{copy_units, max_char_class};
+use super::{buffer_of, compact_ascii, length_of};
+use crate::algo::text::{copy_slice, copy_units, max_char_class};
 use crate::python::*;
 
 /// The spare room that an overallocating writer gets at the least, so that short results are allocated once.
 const MIN_SPARE: usize = 31;
+/// A result this short would move to a smaller block anyway, so copying it beats asking for that.
+pub const COPIED_AT_FINISH: usize = 128;
 
 /// Caches the fields of the buffer. A borrowed one reports no room, so that the next write copies it.
-#[inline]
+#[inline(always)]
 unsafe fn _PyUnicodeWriter_Update(writer: *mut _PyUnicodeWriter, buffer: *mut PyObject, readonly: bool) {
-    (*writer).buffer = buffer;
-    (*writer).readonly = readonly.into();
-    (*writer).maxchar = PyUnicode_MAX_CHAR_VALUE(buffer);
-    (*writer).data = PyUnicode_DATA(buffer);
-    (*writer).kind = if readonly { PyUnicode_WCHAR_KIND } else { PyUnicode_KIND(buffer) };
-    (*writer).size = if readonly { 0 } else { PyUnicode_GET_LENGTH(buffer) };
+    let (maxchar, data) = (PyUnicode_MAX_CHAR_VALUE(buffer), PyUnicode_DATA(buffer));
+    let (kind, size) =
+        if readonly { (PyUnicode_WCHAR_KIND, 0) } else { (PyUnicode_KIND(buffer), PyUnicode_GET_LENGTH(buffer)) };
+    ((*writer).buffer, (*writer).readonly) = (buffer, readonly.into());
+    ((*writer).maxchar, (*writer).data, (*writer).kind, (*writer).size) = (maxchar, data, kind, size);
 }
 
 #[unsafe(no_mangle)]
@@ -58,6 +60,11 @@ pub unsafe extern "C" fn _PyUnicodeWriter_PrepareInternal(
         let spare = if (*writer).overallocate != 0 { MIN_SPARE.max(needed / 4) } else { 0 };
         needed.saturating_add(spare).max((*writer).min_length as usize).max(1)
     };
+    if old.is_null() && max_char == 0x7f {
+        let Ok(buffer) = allocate_str(capacity, 0x7f) else { return -1 };
+        _PyUnicodeWriter_Update(writer, buffer.into_raw(), false);
+        return 0;
+    }
     c_result(|| {
         let buffer = if old.is_null() || readonly != 0 || max_char > old_max_char {
             let buffer = allocate_str(capacity, max_char)?.into_raw();
@@ -90,8 +97,9 @@ unsafe fn append(writer: *mut _PyUnicodeWriter, length: usize, max_char: Py_UCS4
         if _PyUnicodeWriter_Prepare(writer, length as Py_ssize_t, max_char) < 0 {
             return -1;
         }
-        write((*writer).pos as usize);
-        (*writer).pos += length as Py_ssize_t;
+        let at = (*writer).pos;
+        (*writer).pos = at + length as Py_ssize_t;
+        write(at as usize);
     }
     0
 }
@@ -113,6 +121,9 @@ pub unsafe extern "C" fn _PyUnicodeWriter_WriteStr(writer: *mut _PyUnicodeWriter
         (*writer).pos = length as Py_ssize_t;
         return 0;
     }
+    if let Some(ascii) = compact_ascii(string) {
+        return write_bytes(writer, ascii, 0x7f);
+    }
     append(writer, length, PyUnicode_MAX_CHAR_VALUE(string), |at| {
         copy_characters((*writer).buffer, at, string, 0..length)
     })
@@ -132,6 +143,9 @@ pub unsafe extern "C" fn _PyUnicodeWriter_WriteSubstring(
     if range.len() == length_of(string) {
         return _PyUnicodeWriter_WriteStr(writer, string);
     }
+    if let Some(ascii) = compact_ascii(string) {
+        return write_bytes(writer, &ascii[range], 0x7f);
+    }
     let fits = PyUnicode_MAX_CHAR_VALUE(string) <= (*writer).maxchar;
     let max_char = if fits { (*writer).maxchar } else { max_char_in(string, range.clone()) };
     append(writer, range.len(), max_char, |at| copy_characters((*writer).buffer, at, string, range))
@@ -139,10 +153,16 @@ pub unsafe extern "C" fn _PyUnicodeWriter_WriteSubstring(
 
 #[inline(always)]
 unsafe fn write_bytes(writer: *mut _PyUnicodeWriter, bytes: &[u8], max_char: Py_UCS4) -> c_int {
-    append(writer, bytes.len(), max_char, |at| match (*writer).kind {
-        PyUnicode_1BYTE_KIND => (*writer).data.add(at).copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()),
-        _ => widen_bytes((*writer).buffer, at, bytes),
-    })
+    append(
+        writer,
+        bytes.len(),
+        max_char,
+        #[inline(always)]
+        |at| match (*writer).kind {
+            PyUnicode_1BYTE_KIND => copy_slice(from_raw_parts_mut((*writer).data.add(at).cast(), bytes.len()), bytes),
+            _ => widen_bytes((*writer).buffer, at, bytes),
+        },
+    )
 }
 
 #[inline(never)]
@@ -176,6 +196,11 @@ pub unsafe extern "C" fn _PyUnicodeWriter_Finish(writer: *mut _PyUnicodeWriter) 
     let Some(buffer) = Owned::steal_or_none(buffer) else { return Py_NewRef(empty_str()) };
     if (*writer).readonly != 0 || length == length_of(*buffer) && length > 1 {
         return buffer.into_raw();
+    }
+    if length <= COPIED_AT_FINISH
+        && let Some(ascii) = compact_ascii(*buffer)
+    {
+        return str_from_ascii(&ascii[..length]).into_c();
     }
     if length <= 1 {
         return with_units!(units(*buffer), |text| str_from_units(&text[..length])).into_c();

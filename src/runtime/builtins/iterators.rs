@@ -19,13 +19,6 @@ struct ZipObject {
     result: *mut PyObject,
 }
 
-/// The next item. At the end this is `Err` too, with or without a `StopIteration`, which passes through unchanged.
-#[inline(always)]
-pub(super) unsafe fn step(iterator: *mut PyObject) -> PyResult {
-    check_native_stack(c" while iterating")?;
-    (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
-}
-
 /// `function(item)`, going straight into a C function of one argument.
 #[inline(always)]
 pub(super) unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
@@ -51,7 +44,7 @@ unsafe fn filter_next(filter: *mut FunctionIterator) -> PyResult {
     let FunctionIterator { function, source, .. } = *filter;
     let by_own_truth = function == Py_None() || function == (&raw mut PyBool_Type).cast();
     loop {
-        let item = step(source)?;
+        let item = pull(source)?;
         if if by_own_truth { is_true(*item)? } else { is_true(*apply(function, *item)?)? } {
             return Ok(item);
         }
@@ -82,9 +75,9 @@ unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
 unsafe fn map_next(map: *mut FunctionIterator) -> PyResult {
     let function = (*map).function;
     match *tuple_items((*map).source) {
-        [only] => apply(function, *step(only)?),
-        [first, second] => call(function, &[*step(first)?, *step(second)?]),
-        ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |iterator| step(iterator))?)),
+        [only] => apply(function, *pull(only)?),
+        [first, second] => call(function, &[*pull(first)?, *pull(second)?]),
+        ref iterators => call(function, tuple_items(*tuple_of_each(iterators, |iterator| pull(iterator))?)),
     }
 }
 
@@ -128,14 +121,14 @@ unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
     let Some(result) = reusable_tuple((*zip).result) else {
         return match *iterators {
             [first, second] => {
-                let pair = [step(first)?, step(second)?];
+                let pair = [pull(first)?, pull(second)?];
                 new_tuple(&[*pair[0], *pair[1]]).map(Some)
             }
-            _ => tuple_of_each(iterators, |iterator| step(iterator)).map(Some),
+            _ => tuple_of_each(iterators, |iterator| pull(iterator)).map(Some),
         };
     };
     for (index, &iterator) in iterators.iter().enumerate() {
-        Py_SETREF(_PyTuple_ITEMS(*result).add(index), step(iterator)?.into_raw());
+        Py_SETREF(_PyTuple_ITEMS(*result).add(index), pull(iterator)?.into_raw());
     }
     Ok(Some(result))
 }

@@ -1,6 +1,6 @@
 //! The built-ins that step through an iterable (Python/bltinmodule.c).
 
-use super::iterators::{apply, step};
+use super::iterators::apply;
 use crate::python::*;
 
 pub(super) unsafe fn builtin_iter(
@@ -27,7 +27,7 @@ pub(super) unsafe fn builtin_next(
         return Ok(next_item(iterator)?.unwrap_or_else(|| Owned::new_ref(default)));
     }
     // The iterator's own StopIteration may carry a value, so it is kept.
-    let item = step(iterator);
+    let item = pull(iterator);
     if item.is_err() && !error_occurred() {
         PyErr_SetNone(PyExc_StopIteration);
     }
