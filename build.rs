@@ -33,6 +33,7 @@ fn main() {
     ["layout", "harness", "lifecycle"].into_iter().for_each(build_fixture);
     build_benchmark_loops();
     group_startup_code();
+    pack_relocations();
     describe_build();
 }
 
@@ -71,8 +72,8 @@ fn describe_build() {
     );
 }
 
-/// Links the functions that start-up runs side by side. The kernel maps code 64 KiB at a time, so scattered they
-/// would bring in nearly the whole executable.
+/// Links the functions that most programs run side by side, and the others by module. The kernel maps code 64 KiB or
+/// more at a time, so scattered they would bring in nearly the whole executable.
 fn group_startup_code() {
     const LIST: &str = "tools/startup_functions.txt";
     println!("cargo::rerun-if-changed={LIST}");
@@ -85,7 +86,17 @@ fn group_startup_code() {
     let functions = std::fs::read_to_string(LIST).expect(LIST);
     let sections: Vec<_> = functions.lines().map(|name| format!(".text.{name} .text.unlikely.{name}")).collect();
     let script = format!("{}/startup.ld", env::var("OUT_DIR").expect("OUT_DIR"));
-    let text = format!("SECTIONS {{ .text.boot : {{ *({}) }} }} INSERT BEFORE .text;", sections.join("\n"));
+    let (common, rest) = (sections.join("\n"), "*(SORT(.text.unlikely.*)) *(SORT(.text.*))");
+    let text = format!("SECTIONS {{ .text.common : {{ *({common}) }} .text.rest : {{ {rest} }} }} INSERT BEFORE .text;");
     std::fs::write(&script, text).expect("a writable OUT_DIR");
     println!("cargo::rustc-link-arg-bins=-T{script}");
+}
+
+/// Spares start-up 400 KiB of relocations to read, where the loader knows the packed form.
+fn pack_relocations() {
+    let glibc = output_of(Command::new("getconf").arg("GNU_LIBC_VERSION"));
+    let minor = glibc.and_then(|version| version.strip_prefix("glibc 2.")?.split('.').next()?.parse::<u32>().ok());
+    if minor >= Some(36) {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
 }

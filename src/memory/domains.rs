@@ -151,6 +151,9 @@ macro_rules! allocation_functions {
 
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $realloc(block: *mut c_void, size: usize) -> *mut c_void {
+            if $domain != PYMEM_DOMAIN_RAW && POOLS_ARE_DIRECT && size <= PY_SSIZE_T_MAX as usize {
+                return pymalloc_realloc(null_mut(), block, size);
+            }
             reallocate_in($domain, block, size)
         }
 

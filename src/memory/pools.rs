@@ -199,7 +199,7 @@ pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *m
     if size <= old_size && (4 * size > 3 * old_size || size + ALIGNMENT > old_size) {
         return block;
     }
-    let moved = pymalloc_alloc(context, size);
+    let moved = take_ready_block(size).check().unwrap_or_else(|_| pymalloc_alloc(context, size));
     if !moved.is_null() {
         moved.copy_from_nonoverlapping(block, size.min(old_size));
         pymalloc_free(context, block);

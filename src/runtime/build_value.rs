@@ -24,11 +24,11 @@ impl Builder<'_> {
         found
     }
 
-    /// How many values come before `end`, a nested one counting once.
+    /// How many values come before `end`, a nested one counting once; and where that is.
     #[inline(always)]
-    unsafe fn count_until(&self, end: u8) -> PyResult<Py_ssize_t> {
+    unsafe fn count_until(&self, end: u8) -> PyResult<(Py_ssize_t, *const u8)> {
         let (mut at, mut count, mut depth) = (self.format, 0, 0);
-        while depth > 0 || *at != end {
+        while *at != end || depth > 0 {
             match *at {
                 unit if unit.is_ascii_alphabetic() => count += Py_ssize_t::from(depth == 0),
                 0 => return raise!(PyExc_SystemError, "unmatched paren in format"),
@@ -41,11 +41,15 @@ impl Builder<'_> {
             }
             at = at.add(1);
         }
-        Ok(count)
+        Ok((count, at))
     }
 
     unsafe fn tuple_until(&mut self, end: u8) -> PyResult {
-        let count = self.count_until(end)?;
+        let (count, _) = self.count_until(end)?;
+        self.tuple_of(count, end)
+    }
+
+    unsafe fn tuple_of(&mut self, count: Py_ssize_t, end: u8) -> PyResult {
         let mut tuple = PyTuple_New(count).owned();
         for index in 0..count {
             match &tuple {
@@ -158,10 +162,17 @@ pub(super) unsafe fn build_arguments(format: *const c_char, args: &mut VaList, l
 #[inline(always)]
 unsafe fn va_build_value(format: *const c_char, mut args: VaList, lengths: LengthType) -> PyResult {
     let mut builder = Builder { format: format.cast(), args: &mut args, lengths };
-    match builder.count_until(0)? {
+    // Most formats are one tuple, which need not be read through twice.
+    if builder.eat(b'(') {
+        match builder.count_until(b')')? {
+            (count, end) if *end.add(1) == 0 => return builder.tuple_of(count, b')'),
+            _ => builder.format = format.cast(),
+        }
+    }
+    match builder.count_until(0)?.0 {
         0 => Ok(Owned::none()),
         1 => builder.value(),
-        _ => builder.tuple_until(0),
+        count => builder.tuple_of(count, 0),
     }
 }
 

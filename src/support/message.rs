@@ -55,6 +55,7 @@ pub unsafe fn no_memory<R: Failure>() -> R {
 }
 
 #[cold]
+#[inline(never)]
 pub unsafe fn bad_internal_call<R: Failure>() -> R {
     raise!(PyExc_SystemError, "bad argument to internal function")
 }

@@ -22,7 +22,7 @@ pub unsafe fn describe(code: *mut PyCodeObject) -> Option<Vec<Translated>> {
     let row = |(index, (history, instruction)): (usize, (&History, &Instruction))| Translated {
         offset: 2 * index,
         stack_depth: (instruction.top != UNREACHED).then(|| usize::from(instruction.top - bottom)),
-        action_and_guard: history.plan.map(|plan| (plan.action, plan.guard)),
+        action_and_guard: history.plan.map(|number| (number.plan().action, number.plan().guard)),
         is_site: sites::is_site(instruction.opcode),
         fused_loads: history.fused_loads.into(),
         specializations: history.specializations.into(),

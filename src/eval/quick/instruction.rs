@@ -100,7 +100,7 @@ impl Instruction {
 /// What only the slow paths and the study tools need to know about an instruction.
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
-    pub plan: Option<Plan>,
+    pub plan: Option<PlanNumber>,
     /// How many loads before the site have been fused into it.
     pub fused_loads: u8,
     pub specializations: u8,
@@ -118,6 +118,26 @@ impl History {
 pub(super) struct Plan {
     pub action: &'static str,
     pub guard: &'static str,
+}
+
+/// A [`Plan`] in one byte, since every instruction has room for one. There are a few dozen.
+#[derive(Clone, Copy)]
+pub(super) struct PlanNumber(u8);
+
+static mut PLANS: Vec<Plan> = Vec::new();
+
+impl PlanNumber {
+    pub unsafe fn of(plan: Plan) -> Self {
+        let known = PLANS.iter().position(|&known| known == plan);
+        PlanNumber(known.unwrap_or_else(|| {
+            PLANS.push(plan);
+            PLANS.len() - 1
+        }) as u8)
+    }
+
+    pub unsafe fn plan(self) -> Plan {
+        PLANS[usize::from(self.0)]
+    }
 }
 
 /// Owns a code object's instructions.

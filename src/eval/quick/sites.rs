@@ -102,7 +102,7 @@ pub(super) unsafe extern "C" fn specialize(site: Ip, frame: Frame) {
     }
     let specializations = (*history).specializations.saturating_add(1);
     *history = History {
-        plan: chosen.map(|chosen| chosen.plan),
+        plan: chosen.map(|chosen| PlanNumber::of(chosen.plan)),
         fused_loads: fused.map_or(0, |(loads, _)| loads),
         specializations,
     };

@@ -255,6 +255,34 @@ unsafe fn replace_value(dict: *mut PyDictObject, place: *mut *mut PyObject, valu
     Py_SETREF(place, value.into_raw());
 }
 
+/// Where a dict keeps one value. It stands until Python code runs.
+pub struct DictItem {
+    dict: *mut PyDictObject,
+    place: *mut *mut PyObject,
+}
+
+impl DictItem {
+    /// The item for an exact `str`, if [`peek_small_index`] finds one.
+    #[inline(always)]
+    pub unsafe fn peek(dict: *mut PyObject, key: *mut PyObject) -> Option<Self> {
+        let dict = dict.cast::<PyDictObject>();
+        let index = peek_small_index((*dict).ma_keys, key);
+        let place = likely(index >= 0).then(|| value_place(dict, index))?;
+        likely(!(*place).is_null()).then_some(DictItem { dict, place })
+    }
+
+    /// Borrowed.
+    #[inline(always)]
+    pub unsafe fn value(&self) -> *mut PyObject {
+        *self.place
+    }
+
+    #[inline(always)]
+    pub unsafe fn replace(self, value: *mut PyObject) {
+        replace_value(self.dict, self.place, Owned::new_ref(value));
+    }
+}
+
 /// Removes the item at `index`, and hands over its key and value.
 #[inline(always)]
 unsafe fn delitem_common(dict: *mut PyDictObject, index: Py_ssize_t) -> PyResult<(Owned, Owned)> {

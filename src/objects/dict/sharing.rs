@@ -116,7 +116,6 @@ pub unsafe fn set_instance_dict(object: *mut PyObject, dict: *mut PyObject) -> c
 }
 
 /// Sets an attribute in an instance's dict, or deletes it if `value` is NULL.
-#[inline(always)]
 pub unsafe fn _PyObjectDict_SetItem(
     ty: *mut PyTypeObject,
     place: *mut *mut PyObject,
@@ -124,24 +123,6 @@ pub unsafe fn _PyObjectDict_SetItem(
     value: *mut PyObject,
 ) -> c_int {
     probe!(_PyObjectDict_SetItem(ty, place, name, value));
-    let dict = (*place).cast::<PyDictObject>();
-    if !dict.is_null() && !value.is_null() && PyUnicode_CheckExact(name) {
-        let index = peek_small_index((*dict).ma_keys, name);
-        if index >= 0 && !value_at(dict, index).is_null() {
-            replace_value(dict, value_place(dict, index), Owned::new_ref(value));
-            return 0;
-        }
-    }
-    add_or_delete(ty, place, name, value)
-}
-
-#[inline(never)]
-unsafe fn add_or_delete(
-    ty: *mut PyTypeObject,
-    place: *mut *mut PyObject,
-    name: *mut PyObject,
-    value: *mut PyObject,
-) -> c_int {
     c_result(|| {
         let holder = Owned::new_ref(instance_dict(ty, place)?);
         let dict = holder.cast::<PyDictObject>();

@@ -34,7 +34,6 @@ unsafe fn list_resize(list: *mut PyListObject, size: Py_ssize_t) -> PyResult<()>
 }
 
 /// Room to spare, in proportion to the size, makes appending take constant time on average.
-#[cold]
 #[inline(never)]
 unsafe fn reallocate(list: *mut PyListObject, size: usize) -> PyResult<()> {
     let capacity = if size == 0 { 0 } else { size + (size >> 3) + if size < 9 { 3 } else { 6 } };

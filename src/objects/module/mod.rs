@@ -203,10 +203,10 @@ unsafe fn module_repr(module: *mut PyObject) -> PyResult {
 #[inline(never)]
 pub unsafe extern "C" fn module_getattro(module: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(module_getattro(module, name));
-    let value = match crate::probe::active() {
-        true => PyObject_GenericGetAttr(module, name),
-        false => _PyObject_GenericGetAttrWithDict(module, name, null_mut(), 0),
-    };
+    if let Some(item) = peek_instance_attribute(module, name) {
+        return Py_NewRef(item.value());
+    }
+    let value = PyObject_GenericGetAttr(module, name);
     if value.is_null() { fall_back_or_raise(module, name) } else { value }
 }
 

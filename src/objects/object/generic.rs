@@ -118,10 +118,28 @@ unsafe fn resolve(
     }
 }
 
+/// The commonest case, found without a call: step 2 has the name, and steps 1 and 3 do not.
+#[inline(always)]
+pub unsafe fn peek_instance_attribute(object: *mut PyObject, name: *mut PyObject) -> Option<DictItem> {
+    let ty = Py_TYPE(object);
+    if !likely(is_known_to_lack(ty, name) && (*ty).tp_dictoffset > 0 && !crate::probe::active()) {
+        return None;
+    }
+    DictItem::peek((*_PyObject_GetDictPtr(object)).check().ok()?, name)
+}
+
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub unsafe extern "C" fn PyObject_GenericGetAttr(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(PyObject_GenericGetAttr(object, name));
+    match peek_instance_attribute(object, name) {
+        Some(item) => Py_NewRef(item.value()),
+        None => get_by_the_rules(object, name),
+    }
+}
+
+#[inline(never)]
+unsafe extern "C" fn get_by_the_rules(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     split_on_observer!(_PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0))
 }
 
@@ -201,11 +219,15 @@ pub unsafe extern "C" fn PyObject_GenericSetAttr(
     value: *mut PyObject,
 ) -> c_int {
     probe!(PyObject_GenericSetAttr(object, name, value));
-    split_on_observer!(_PyObject_GenericSetAttrWithDict(object, name, value, null_mut()))
+    match peek_instance_attribute(object, name) {
+        Some(item) if !value.is_null() => item.replace(value),
+        _ => return _PyObject_GenericSetAttrWithDict(object, name, value, null_mut()),
+    }
+    0
 }
 
 /// A descriptor's `__set__` or `__delete__` if the type has one under that name; else the instance's dict.
-#[inline(always)]
+#[inline(never)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GenericSetAttrWithDict(
     object: *mut PyObject,

@@ -14,6 +14,7 @@ unsafe fn length_slot(object: *mut PyObject) -> Option<lenfunc> {
 }
 
 /// `len(object)`.
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyObject_Size(object: *mut PyObject) -> Py_ssize_t {
     probe!(PyObject_Size(object));

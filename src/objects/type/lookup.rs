@@ -44,6 +44,13 @@ unsafe fn look_in_cache_first(ty: *mut PyTypeObject, name: *mut PyObject) -> *mu
     if hit { (*entry).value } else { lookup_and_remember(ty, name) }
 }
 
+/// Whether the cache says that the type has no such name, which is then an exact `str`.
+#[inline(always)]
+pub unsafe fn is_known_to_lack(ty: *mut PyTypeObject, name: *mut PyObject) -> bool {
+    let entry = cache_entry((*ty).tp_version_tag, name);
+    (*entry).value.is_null() && (*entry).version == (*ty).tp_version_tag && (*entry).name == name
+}
+
 #[cold]
 #[inline(never)]
 unsafe fn lookup_and_remember(ty: *mut PyTypeObject, name: *mut PyObject) -> *mut PyObject {

@@ -29,6 +29,7 @@ forwarding! {
     builtin_setattr(object, name, value) = PyObject_SetAttr(object, name, value).status();
 }
 
+#[inline(always)]
 pub unsafe fn builtin_len(module: *mut PyObject, object: *mut PyObject) -> PyResult {
     probe!(builtin_len(module, object));
     long_from_i64(PyObject_Size(object).check()? as i64).owned()

@@ -47,7 +47,7 @@ pub unsafe extern "C" fn PyErr_Occurred() -> *mut PyObject {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyErr_GetTopmostException(thread: *mut PyThreadState) -> *mut _PyErr_StackItem {
     let mut item = (*thread).exc_info;
-    while is_null_or_none((*item).exc_type) && !(*item).previous_item.is_null() {
+    while !(*item).previous_item.is_null() && is_null_or_none((*item).exc_type) {
         item = (*item).previous_item;
     }
     item
@@ -97,8 +97,10 @@ pub unsafe extern "C" fn PyErr_SetObject(class: *mut PyObject, value: *mut PyObj
     let thread = PyThreadState_GET();
     let is_plain =
         !class.is_null() && PyExceptionClass_Check(class) && (value.is_null() || !PyExceptionInstance_Check(value));
-    if is_plain && is_null_or_none((*_PyErr_GetTopmostException(thread)).exc_value) {
-        return PyErr_Restore(Py_NewRef(class), Py_XNewRef(value), null_mut());
+    let is_first = (*thread).curexc_type.addr() | (*thread).curexc_value.addr() | (*thread).curexc_traceback.addr() == 0;
+    if likely(is_plain && is_first && is_null_or_none((*_PyErr_GetTopmostException(thread)).exc_value)) {
+        ((*thread).curexc_type, (*thread).curexc_value) = (Py_NewRef(class), Py_XNewRef(value));
+        return;
     }
     set_with_context_and_traceback(class, value);
 }
