@@ -73,6 +73,12 @@ impl Arena {
         Some(())
     }
 
+    unsafe fn unmap(&mut self) {
+        flip_ownership(self.start);
+        ALLOCATOR.free.inspect(|free| free(ALLOCATOR.ctx, self.mapping.0, self.mapping.1));
+        *self = Arena::UNMAPPED;
+    }
+
     pub(super) fn is_mapped(&self) -> bool {
         !self.start.is_null()
     }
@@ -113,10 +119,22 @@ pub(super) unsafe fn return_pool(pool: *mut Pool, arena_number: u32) {
     }
     if EMPTY_ARENAS < EMPTY_ARENAS_KEPT {
         EMPTY_ARENAS += 1;
-    } else if let Some(free) = ALLOCATOR.free {
-        flip_ownership(arena.start);
-        free(ALLOCATOR.ctx, arena.mapping.0, arena.mapping.1);
-        *arena = Arena::UNMAPPED;
+    } else {
+        arena.unmap();
+    }
+}
+
+/// Before a large block is allocated, gives up as much in empty arenas, so that keeping them adds little to the peak.
+#[inline(always)]
+pub(super) unsafe fn make_room_for(size: usize) {
+    #[cold]
+    unsafe fn unmap_empty_arenas(count: usize) {
+        let empty = ARENAS.iter_mut().rev().filter(|arena| arena.is_mapped() && arena.unused == u64::MAX);
+        empty.take(count).for_each(|arena| arena.unmap());
+        EMPTY_ARENAS -= count;
+    }
+    if size >= ARENA_SIZE && EMPTY_ARENAS > 0 {
+        unmap_empty_arenas(EMPTY_ARENAS.min(size / ARENA_SIZE));
     }
 }
 

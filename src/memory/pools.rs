@@ -5,7 +5,7 @@
 //!    free --^  \_____________^
 //! ```
 
-use super::arenas::{address_in_range, return_pool, take_pool};
+use super::arenas::{address_in_range, make_room_for, return_pool, take_pool};
 use crate::python::*;
 
 pub(super) const POOL_SIZE: usize = 16 << 10;
@@ -103,6 +103,7 @@ unsafe fn cut_blocks(pool: *mut Pool) -> bool {
 #[inline(never)]
 pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *mut c_void {
     if size == 0 || size > SMALL_REQUEST_THRESHOLD {
+        make_room_for(size);
         return counted_as_large(PyMem_RawMalloc(size));
     }
     loop {
@@ -129,6 +130,7 @@ unsafe fn counted_as_large(block: *mut c_void) -> *mut c_void {
 pub(super) unsafe extern "C" fn pymalloc_calloc(context: *mut c_void, count: usize, item_size: usize) -> *mut c_void {
     let size = count * item_size;
     if size > SMALL_REQUEST_THRESHOLD {
+        make_room_for(size);
         return counted_as_large(PyMem_RawCalloc(count, item_size));
     }
     let block = pymalloc_alloc(context, size);
@@ -192,6 +194,7 @@ pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *m
         return pymalloc_alloc(context, size);
     }
     if !address_in_range(block) {
+        make_room_for(size);
         return PyMem_RawRealloc(block, size);
     }
     let old_size = (*pool_of(block)).block_size as usize;
