@@ -23,6 +23,8 @@ TIERS = ["reference", "eager"]
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=99", "--exit-on-first-error=yes", "--child-silent-after-fork=yes"]
 VALGRIND += ["--leak-check=full", "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"]
+# A longer move of the stack pointer is the harness switching stacks.
+VALGRIND += ["--max-stackframe=100000", f"--suppressions={DRIVERS / 'valgrind.supp'}"]
 # Optimised Rust may test the payload of a `None` before its tag, which valgrind takes for a bug.
 VALGRIND_OPTS = os.environ.get("VALGRIND_OPTS", "--undef-value-errors=no")
 COLLECT_ALWAYS = (
@@ -30,6 +32,8 @@ COLLECT_ALWAYS = (
 )
 # These register functions that Python has no way to remove, or change the interpreter for good.
 NOT_REPEATABLE = {"codecs.py", "posix_processes.py", "sys_module.py"}
+# These do their work in child processes, where no count sees it.
+RUN_ELSEWHERE = {"test_cmd_line", "test_cmd_line_script", "test_faulthandler", "test_repl", "test_utf8_mode"}
 
 
 class Subject(NamedTuple):
@@ -59,7 +63,8 @@ def programs(driver: list[str]) -> list[Subject]:
 
 def suite_modules() -> list[Subject]:
     driver, environment = str(DRIVERS / "repeat_module.py"), {"PYTHONHOME": reference_prefix()}
-    return [Subject("suite", module, [driver, module], None, environment) for module, _ in rows("core")]
+    modules = [module for module, _ in rows("core") if module not in RUN_ELSEWHERE]
+    return [Subject("suite", module, [driver, module], None, environment) for module in modules]
 
 
 def harness_programs(scratch: Path) -> list[Subject]:

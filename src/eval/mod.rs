@@ -21,6 +21,6 @@ pub use attention::*;
 pub use entry::*;
 pub use environment::*;
 pub use gil::*;
-pub use quick::{Tier, release_quick_code, set_tier};
+pub use quick::{Tier, forget_shared_names, release_quick_code, set_tier};
 pub use recursion::*;
 pub use tracing::*;

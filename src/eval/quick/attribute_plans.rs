@@ -69,15 +69,31 @@ const WAY_SHIFT: u32 = 32;
 const NUMBER_SHIFT: u32 = 36;
 const WAY_BITS: u64 = 0xf << WAY_SHIFT;
 
+/// The names are kept alive, so that an address stays one name.
+static mut NUMBERS: BTreeMap<(*mut PyObject, u8), u64> = BTreeMap::new();
+static mut LAST_NUMBER: u64 = 0;
+
+unsafe fn number_of(name: *mut PyObject, opcode: u8) -> u64 {
+    if NUMBERS.len() >= 1 << SHARED_BITS {
+        forget_shared_names();
+    }
+    *NUMBERS.entry((name, opcode)).or_insert_with(|| {
+        Py_INCREF(name);
+        LAST_NUMBER += 1;
+        LAST_NUMBER
+    })
+}
+
+/// Sites keep the numbers that they have, since none is issued twice. Once half are used up, names stay for good.
+pub unsafe fn forget_shared_names() {
+    if LAST_NUMBER < 1 << (u64::BITS - NUMBER_SHIFT - 1) {
+        std::mem::take(&mut NUMBERS).into_keys().for_each(|(name, _)| Py_DECREF(name));
+    }
+}
+
 impl SharedKey {
     unsafe fn new(opcode: u8, name: *mut PyObject, seen: &AttributeCache) -> Self {
-        /// The names are kept alive, so that an address stays one name.
-        static mut NUMBERS: BTreeMap<(usize, u8), u64> = BTreeMap::new();
-        let unused = NUMBERS.len() as u64 + 1;
-        let number = *NUMBERS.entry((name.addr(), opcode)).or_insert_with(|| {
-            Py_INCREF(name);
-            unused
-        });
+        let number = number_of(name, opcode);
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let first_entry = (number.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as u32;
         SharedKey {

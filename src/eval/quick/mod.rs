@@ -39,6 +39,7 @@ mod subscripts;
 mod translate;
 mod unboxed;
 
+pub use attribute_plans::forget_shared_names;
 pub use describe::{Translated, describe};
 pub use frames::call_directly;
 pub use generators::{resume_directly, step_directly};

@@ -128,6 +128,7 @@ pub unsafe extern "C" fn PyType_ClearCache() -> c_uint {
     for entry in METHOD_CACHE.iter_mut().filter(|entry| !entry.name.is_null()) {
         Py_DECREF(std::mem::replace(entry, EMPTY_ENTRY).name);
     }
+    forget_shared_names();
     PyType_Modified(&raw mut PyBaseObject_Type);
     LAST_VERSION_TAG
 }
