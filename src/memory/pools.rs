@@ -204,7 +204,11 @@ pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *m
     }
     let moved = take_ready_block(size).check().unwrap_or_else(|_| pymalloc_alloc(context, size));
     if !moved.is_null() {
-        moved.copy_from_nonoverlapping(block, size.min(old_size));
+        // Both blocks are whole units of the alignment, and short.
+        for unit in 0..size.min(old_size).div_ceil(ALIGNMENT) {
+            *moved.cast::<[u8; ALIGNMENT]>().add(unit) = *block.cast::<[u8; ALIGNMENT]>().add(unit);
+            keep_loop_rolled();
+        }
         pymalloc_free(context, block);
     }
     moved

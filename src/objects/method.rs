@@ -28,6 +28,7 @@ pub unsafe extern "C" fn PyMethod_New(func: *mut PyObject, receiver: *mut PyObje
     method.cast()
 }
 
+#[inline(always)]
 unsafe fn method_dealloc(method: *mut PyMethodObject) {
     probe!(method_dealloc(method));
     PyObject_GC_UnTrack(method.cast());

@@ -28,6 +28,7 @@ pub unsafe extern "C" fn _PyObject_GC_Calloc(size: usize) -> *mut PyObject {
     _PyObject_GC_Alloc(PyObject_Calloc(1, size.saturating_add(HEADER)))
 }
 
+#[inline(always)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GC_New(ty: *mut PyTypeObject) -> *mut PyObject {
     let op = _PyObject_GC_Alloc(PyObject_Malloc((*ty).tp_basicsize as usize + HEADER));

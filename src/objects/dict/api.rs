@@ -51,10 +51,13 @@ pub unsafe extern "C" fn PyDict_GetItem(dict: *mut PyObject, key: *mut PyObject)
             return value;
         }
     }
-    find_quietly(dict, key)
+    let number = PyLong_CheckExact(key).then(|| word_value(key)).flatten();
+    number
+        .map(|number| peek_int_key(dict, number))
+        .filter(|&value| value != UNDECIDED)
+        .unwrap_or_else(|| find_quietly(dict, key))
 }
 
-#[cold]
 #[inline(never)]
 unsafe fn find_quietly(dict: *mut PyDictObject, key: *mut PyObject) -> *mut PyObject {
     // Strings are interned before there is a thread state.

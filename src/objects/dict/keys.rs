@@ -145,25 +145,26 @@ pub(super) enum Placement {
     Undecided,
 }
 
-/// Finds or adds a key of a combined table in one walk, if the table has no dummy on its path.
+/// Finds or adds a key of a combined table in one walk.
 #[inline(always)]
 pub(super) unsafe fn place_entry(keys: *mut PyDictKeysObject, new: PyDictKeyEntry) -> Placement {
     let entry = with_table!(keys, |table| {
         let (mut probe, count, usable) = (Probe::start(keys, new.me_hash), (*keys).dk_nentries, (*keys).dk_usable);
+        let mut first_dummy = None;
         loop {
             let index = table.dk_get_index(probe.slot);
             if index == DKIX_EMPTY && usable > 0 {
                 *table.entry(count) = new;
-                table.dk_set_index(probe.slot, count);
+                table.dk_set_index(first_dummy.unwrap_or(probe.slot), count);
                 ((*keys).dk_nentries, (*keys).dk_usable) = (count + 1, usable - 1);
                 note_key_type(keys, new.me_key);
                 return Placement::Added;
-            } else if index < 0 {
+            } else if index == DKIX_EMPTY {
                 return Placement::Undecided;
-            }
-            let entry = table.entry(index);
-            if (*entry).me_hash == new.me_hash {
-                break entry;
+            } else if index < 0 {
+                first_dummy.get_or_insert(probe.slot);
+            } else if (*table.entry(index)).me_hash == new.me_hash {
+                break table.entry(index);
             }
             probe.advance();
         }
@@ -231,13 +232,19 @@ pub unsafe fn peek_str_index(keys: *mut PyDictKeysObject, key: *mut PyObject) ->
 
 /// [`peek_str_index`] with no call: only for a small table, and by the key's identity.
 #[inline(always)]
-pub(super) unsafe fn peek_small_index(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
+unsafe fn peek_small_index(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
     let hash = (*key.cast::<PyASCIIObject>()).hash;
     if hash == -1 || (*keys).dk_size > LARGEST_BYTE_TABLE {
         std::hint::cold_path();
         return DKIX_UNDECIDED;
     }
     Table::<1>(keys).search(key, hash, |_, _| Some(DKIX_UNDECIDED))
+}
+
+/// [`peek_small_index`] for a table of any size, and a `str` that has been hashed.
+#[inline(always)]
+pub(super) unsafe fn peek_identical_index(keys: *mut PyDictKeysObject, key: *mut PyObject) -> Py_ssize_t {
+    with_table!(keys, |table| table.search(key, (*key.cast::<PyASCIIObject>()).hash, |_, _| Some(DKIX_UNDECIDED)))
 }
 
 #[inline(always)]

@@ -262,11 +262,11 @@ pub struct DictItem {
 }
 
 impl DictItem {
-    /// The item for an exact `str`, if [`peek_small_index`] finds one.
+    /// The item for an exact `str`, if that very object is a key.
     #[inline(always)]
     pub unsafe fn peek(dict: *mut PyObject, key: *mut PyObject) -> Option<Self> {
         let dict = dict.cast::<PyDictObject>();
-        let index = peek_small_index((*dict).ma_keys, key);
+        let index = peek_identical_index((*dict).ma_keys, key);
         let place = likely(index >= 0).then(|| value_place(dict, index))?;
         likely(!(*place).is_null()).then_some(DictItem { dict, place })
     }
@@ -294,6 +294,7 @@ unsafe fn delitem_common(dict: *mut PyDictObject, index: Py_ssize_t) -> PyResult
 }
 
 /// Removes `key` if it is there, and hands over its value.
+#[inline(always)]
 pub unsafe fn dict_take(dict: *mut PyDictObject, key: *mut PyObject, hash: Py_hash_t) -> PyResult<Option<Owned>> {
     let (index, value) = find(dict, key, hash)?;
     if value.is_null() { Ok(None) } else { Ok(Some(delitem_common(dict, index)?.1)) }

@@ -48,7 +48,7 @@ unsafe fn frame_repr(frame: *mut PyFrameObject) -> PyResult {
 #[unsafe(no_mangle)]
 pub static mut PyFrame_Type: PyTypeObject = PyTypeObject {
     tp_itemsize: size_of::<*mut PyObject>() as Py_ssize_t,
-    tp_dealloc: destructor!(frame_dealloc),
+    tp_dealloc: Some(frame_dealloc),
     tp_repr: reprfunc!(frame_repr),
     tp_getattro: Some(PyObject_GenericGetAttr),
     tp_setattro: Some(PyObject_GenericSetAttr),

@@ -254,25 +254,29 @@ pub(crate) unsafe fn release_call_frame(frame: *mut PyFrameObject) {
     let thread = PyThreadState_GET();
     (*thread).recursion_depth += 1;
     (*frame).ob_base.ob_base.ob_refcnt = 0;
-    frame_dealloc(frame);
+    frame_dealloc(frame.cast());
     (*thread).recursion_depth -= 1;
 }
 
-unsafe fn frame_dealloc(frame: *mut PyFrameObject) {
-    probe!(frame_dealloc(frame));
-    PyObject_GC_UnTrack(frame.cast());
+unsafe extern "C" fn frame_dealloc(object: *mut PyObject) {
+    probe!(frame_dealloc(object));
+    PyObject_GC_UnTrack(object.cast());
+    let frame = object.cast::<PyFrameObject>();
     trashcan(frame, || {
         frame_variables(frame).for_each(|variable| Py_CLEAR(variable));
         slots_between((*frame).f_valuestack, (*frame).f_stacktop).for_each(|slot| Py_XDECREF(*slot));
         Py_XDECREF((*frame).f_back);
         Py_DECREF((*frame).f_builtins);
         Py_DECREF((*frame).f_globals);
-        Py_CLEAR(&raw mut (*frame).f_locals);
-        Py_CLEAR(&raw mut (*frame).f_trace);
+        if (*frame).f_locals.addr() | (*frame).f_trace.addr() != 0 {
+            std::hint::cold_path();
+            Py_CLEAR(&raw mut (*frame).f_locals);
+            Py_CLEAR(&raw mut (*frame).f_trace);
+        }
 
         let code = (*frame).f_code;
         let private = code_private(code);
-        if (*private).zombies < if (*private).quick.is_null() { 1 } else { MOST_ZOMBIES } {
+        if likely((*private).zombies == 0 || !(*private).quick.is_null() && (*private).zombies < MOST_ZOMBIES) {
             note!("the frame stays with its code object as the zombie, for the next call");
             reset_frame(frame);
             keep_zombie_frame(code, frame);

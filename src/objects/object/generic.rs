@@ -122,7 +122,7 @@ unsafe fn resolve(
 #[inline(always)]
 pub unsafe fn peek_instance_attribute(object: *mut PyObject, name: *mut PyObject) -> Option<DictItem> {
     let ty = Py_TYPE(object);
-    if !likely(is_known_to_lack(ty, name) && (*ty).tp_dictoffset > 0 && !crate::probe::active()) {
+    if !peek_type_cache(ty, name)?.is_null() || (*ty).tp_dictoffset <= 0 {
         return None;
     }
     DictItem::peek((*_PyObject_GetDictPtr(object)).check().ok()?, name)
@@ -132,20 +132,27 @@ pub unsafe fn peek_instance_attribute(object: *mut PyObject, name: *mut PyObject
 #[inline(never)]
 pub unsafe extern "C" fn PyObject_GenericGetAttr(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
     probe!(PyObject_GenericGetAttr(object, name));
-    match peek_instance_attribute(object, name) {
-        Some(item) => Py_NewRef(item.value()),
-        None => get_by_the_rules(object, name),
+    if let Some(item) = peek_instance_attribute(object, name) {
+        return Py_NewRef(item.value());
+    }
+    match peek_type_cache(Py_TYPE(object), name) {
+        Some(descr) => resolve_or_raise(object, name, descr),
+        None => _PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0),
     }
 }
 
 #[inline(never)]
-unsafe extern "C" fn get_by_the_rules(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
-    split_on_observer!(_PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0))
+unsafe extern "C" fn resolve_or_raise(
+    object: *mut PyObject,
+    name: *mut PyObject,
+    descr: *mut PyObject,
+) -> *mut PyObject {
+    split_on_observer!(resolve_and_report(object, name, descr, null_mut(), false))
 }
 
 /// A `dict` that is not NULL stands in for the instance's. With `suppress`, a missing attribute is NULL without an
 /// exception.
-#[inline(always)]
+#[inline(never)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyObject_GenericGetAttrWithDict(
     object: *mut PyObject,
@@ -160,11 +167,23 @@ pub unsafe extern "C" fn _PyObject_GenericGetAttrWithDict(
     if ensure_type_ready(Py_TYPE(object)).is_err() {
         return null_mut();
     }
+    resolve_and_report(object, name, _PyType_Lookup(Py_TYPE(object), name), dict, suppress != 0)
+}
+
+/// [`resolve`] with `descr` borrowed, and the error for a missing attribute raised or suppressed.
+#[inline(always)]
+unsafe fn resolve_and_report(
+    object: *mut PyObject,
+    name: *mut PyObject,
+    descr: *mut PyObject,
+    dict: *mut PyObject,
+    suppress: bool,
+) -> *mut PyObject {
     Py_INCREF(name);
-    let value = resolve(object, name, Py_XNewRef(_PyType_Lookup(Py_TYPE(object), name)), dict);
+    let value = resolve(object, name, Py_XNewRef(descr), dict);
     if value.is_null() {
         std::hint::cold_path();
-        match (error_occurred(), suppress != 0) {
+        match (error_occurred(), suppress) {
             (true, true) => _ = swallow(PyExc_AttributeError),
             (false, false) => _ = no_such_attribute(object, name),
             _ => {}

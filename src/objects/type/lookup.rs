@@ -44,11 +44,12 @@ unsafe fn look_in_cache_first(ty: *mut PyTypeObject, name: *mut PyObject) -> *mu
     if hit { (*entry).value } else { lookup_and_remember(ty, name) }
 }
 
-/// Whether the cache says that the type has no such name, which is then an exact `str`.
+/// What `_PyType_Lookup` would give, if the cache has it and nobody observes. The name is then an exact `str`.
 #[inline(always)]
-pub unsafe fn is_known_to_lack(ty: *mut PyTypeObject, name: *mut PyObject) -> bool {
+pub unsafe fn peek_type_cache(ty: *mut PyTypeObject, name: *mut PyObject) -> Option<*mut PyObject> {
     let entry = cache_entry((*ty).tp_version_tag, name);
-    (*entry).value.is_null() && (*entry).version == (*ty).tp_version_tag && (*entry).name == name
+    likely(!crate::probe::active() && (*entry).version == (*ty).tp_version_tag && (*entry).name == name)
+        .then(|| (*entry).value)
 }
 
 #[cold]
