@@ -274,7 +274,10 @@ pub fn parse_hex(text: &[u8]) -> Option<f64> {
     let (negative, text) = split_sign(text);
     let text = if let [b'0', b'x' | b'X', rest @ ..] = text { rest } else { text };
     let (whole, fraction, rest) = split_mantissa(text, 16)?;
-    let (mut exponent, []) = split_exponent(rest, b'p') else { return None };
+    let (mut exponent, tail) = split_exponent(rest, b'p');
+    if tail.len() == rest.len() && matches!(rest, [b'p' | b'P', ..]) {
+        return None;
+    }
     exponent -= 4 * fraction.len() as i64;
     let mut mantissa = 0u64;
     for &byte in whole.iter().chain(fraction) {
@@ -287,7 +290,8 @@ pub fn parse_hex(text: &[u8]) -> Option<f64> {
         }
     }
     let magnitude = compose(mantissa, exponent);
-    Some(if negative { -magnitude } else { magnitude })
+    // CPython reports an overflow before it looks at what follows.
+    (tail.is_empty() || magnitude.is_infinite()).then_some(if negative { -magnitude } else { magnitude })
 }
 
 #[cfg(test)]

@@ -42,9 +42,9 @@ pub(crate) unsafe fn without_underscores<'a>(
     kind: &str,
     source: *mut PyObject,
 ) -> PyResult<Cow<'a, [u8]>> {
-    if !text.contains(&b'_') {
+    if text.iter().find(|&&byte| matches!(byte, b'_' | 0)) != Some(&b'_') {
         return Ok(text.into());
-    } else if !float_text::underscores_are_valid(text) {
+    } else if text.contains(&0) || !float_text::underscores_are_valid(text) {
         return raise!(PyExc_ValueError, "could not convert string to {kind}: {}", Repr(source));
     }
     let mut plain = vec_with_capacity(text.len())?;

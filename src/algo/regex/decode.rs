@@ -15,7 +15,7 @@ type Decoded<T> = Result<T, InvalidCode>;
 const MAX_NESTING: usize = 4000;
 
 /// The operation codes of the library's `sre_constants`.
-mod op {
+pub(super) mod op {
     pub const FAILURE: u32 = 0;
     pub const SUCCESS: u32 = 1;
     pub const ANY: u32 = 2;

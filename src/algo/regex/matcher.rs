@@ -76,6 +76,8 @@ enum Frame {
 pub(super) struct Attempt<'a, T> {
     pub program: &'a Program,
     pub text: &'a [T],
+    /// `text` and what follows `endpos`. Only an anchor in a match that starts there sees that.
+    pub whole: &'a [T],
     pub host: &'a dyn Host,
     /// A match that ends before this position does not count.
     pub min_end: usize,
@@ -184,7 +186,7 @@ impl Matcher {
         mut pc: usize,
         mut pos: usize,
     ) -> Result<Option<usize>, Abort> {
-        let &Attempt { program, text, host, min_end } = attempt;
+        let &Attempt { program, text, host, min_end, .. } = attempt;
         let (instructions, lookaheads) = (&program.instructions[..], &program.lookaheads[..]);
         if std::mem::take(&mut self.marked) {
             self.marks.fill(UNSET);
@@ -205,7 +207,7 @@ impl Matcher {
                     pos += 1;
                     text.get(pos - 1).is_some_and(|unit| class.contains(unit.code(), host)).then_some(next)
                 }
-                Instruction::At(anchor) => is_at(anchor, text, pos, host).then_some(next),
+                Instruction::At(anchor) => is_at(anchor, text, attempt.whole, pos, host).then_some(next),
                 Instruction::Mark(mark) => self.set_mark(mark, pos).map(|()| Some(next))?,
                 Instruction::Jump(target) => Some(target as usize),
                 Instruction::Either(other) if !lookaheads[next].admits(text, pos) => Some(other as usize),
@@ -347,14 +349,14 @@ impl Matcher {
 }
 
 #[inline(always)]
-fn is_at<T: Unit>(anchor: Anchor, text: &[T], pos: usize, host: &dyn Host) -> bool {
-    let (before, after) = (text.get(pos.wrapping_sub(1)), text.get(pos));
+fn is_at<T: Unit>(anchor: Anchor, text: &[T], whole: &[T], pos: usize, host: &dyn Host) -> bool {
+    let (before, after) = (whole.get(pos.wrapping_sub(1)), text.get(pos));
     let is_newline = |unit: Option<&T>| unit.is_some_and(|unit| unit.is(b'\n'));
     match anchor {
         Anchor::Start => pos == 0,
         Anchor::LineStart => pos == 0 || is_newline(before),
         Anchor::End => pos == text.len() || (pos + 1 == text.len() && is_newline(after)),
-        Anchor::LineEnd => pos == text.len() || is_newline(after),
+        Anchor::LineEnd => pos == text.len() || is_newline(whole.get(pos)),
         Anchor::StringEnd => pos == text.len(),
         Anchor::Boundary(word, wanted) => {
             let in_word = |unit: Option<&T>| unit.is_some_and(|unit| word.contains(unit.code(), host));

@@ -11,6 +11,8 @@ mod matcher;
 mod opening;
 mod program;
 mod search;
+#[cfg(test)]
+mod tests;
 
 pub use class::Fold;
 pub use decode::InvalidCode;

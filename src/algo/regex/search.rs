@@ -23,6 +23,8 @@ pub enum Mode {
 pub struct Request {
     pub mode: Mode,
     pub start: usize,
+    /// The caller's `endpos`, which may lie before `start`.
+    pub end: usize,
     /// Rules out an empty match at `start`, where the previous match was empty too.
     pub must_advance: bool,
 }
@@ -74,21 +76,22 @@ pub(super) fn opening_run(program: &Program) -> Option<usize> {
 }
 
 impl Matcher {
-    /// Looks for a match in `text`, which ends at the caller's `endpos`, and returns its span.
+    /// Looks for a match in `whole`, and returns its span.
     #[inline]
     pub fn find<T: Unit>(
         &mut self,
         program: &Program,
-        text: &[T],
+        whole: &[T],
         request: Request,
         host: &dyn Host,
     ) -> Result<Option<Range<usize>>, Abort> {
-        let Request { mode, start, must_advance } = request;
+        let Request { mode, start, end, must_advance } = request;
+        let text = &whole[..end];
         if text.len().saturating_sub(start) < program.min_len {
             return Ok(None);
         }
         let min_end = if mode == Mode::FullMatch { text.len() } else { start + usize::from(must_advance) };
-        let attempt = Attempt { program, text, host, min_end };
+        let attempt = Attempt { program, text, whole, host, min_end };
         self.prepare(program)?;
         let found = match mode {
             Mode::FullMatch if start > text.len() => Ok(None),

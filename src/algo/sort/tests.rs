@@ -1,4 +1,7 @@
+//! Seeded property tests of the sort.
+
 use super::*;
+use crate::algo::digits::tests::Random;
 
 #[derive(Debug, PartialEq)]
 struct Failed;
@@ -9,19 +12,8 @@ impl From<TryReserveError> for Failed {
     }
 }
 
-struct Xorshift(u64);
-
-impl Xorshift {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        self.0 as usize % limit
-    }
-}
-
 /// Keys with their positions, in stretches that rise, fall, stay level or are random.
-fn sample(random: &mut Xorshift) -> Vec<(usize, usize)> {
+fn sample(random: &mut Random) -> Vec<(usize, usize)> {
     let mut keys = Vec::new();
     for _ in 0..random.below(12) {
         let (shape, base, spread) = (random.below(4), random.below(300), 1 + random.below(500));
@@ -31,8 +23,8 @@ fn sample(random: &mut Xorshift) -> Vec<(usize, usize)> {
     keys.into_iter().zip(0..).collect()
 }
 
-fn for_samples(mut check: impl FnMut(Vec<(usize, usize)>, &mut Xorshift)) {
-    let mut random = Xorshift(0x9e37_79b9_7f4a_7c15);
+fn for_samples(mut check: impl FnMut(Vec<(usize, usize)>, &mut Random)) {
+    let mut random = Random(1);
     (0..300).for_each(|_| check(sample(&mut random), &mut random));
 }
 

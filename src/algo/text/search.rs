@@ -151,6 +151,7 @@ pub fn count<T: Unit>(text: &[T], needle: &[T], limit: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::algo::digits::tests::Random;
 
     fn agrees_with_a_plain_scan<T: Unit>() {
         for len in [0_usize, 1, 15, 16, 17, 40, 63, 66, 300, MEMMEM_AFTER + 20] {
@@ -170,6 +171,30 @@ mod tests {
     fn searches_cross_block_boundaries() {
         agrees_with_a_plain_scan::<u8>();
         agrees_with_a_plain_scan::<u16>();
+    }
+
+    /// With so few letters, nearly every position is a near miss.
+    fn agrees_on_random_text<T: Unit>(letters: [T; 3]) {
+        let mut random = Random(1);
+        for _ in 0..1500 {
+            let (text_limit, needle_limit) = (700 >> random.below(6), 24 >> random.below(3));
+            let (text_len, needle_len, kinds) = (random.below(text_limit), random.below(needle_limit), random.below(3));
+            let mut word = |len| (0..len).map(|_| letters[random.below(kinds + 1)]).collect::<Vec<T>>();
+            let (text, needle) = (word(text_len), word(needle_len));
+            let mut places: Vec<_> = (0..=text_len).filter(|&at| text[at..].starts_with(&needle)).collect();
+            assert_eq!(find(&text, &needle), places.first().copied());
+            assert_eq!(rfind(&text, &needle), places.last().copied());
+            places.dedup_by(|later, earlier| *later < *earlier + needle_len);
+            assert_eq!(occurrences(&text, &needle).collect::<Vec<_>>(), places);
+            assert_eq!([3, usize::MAX].map(|limit| count(&text, &needle, limit)), [places.len().min(3), places.len()]);
+        }
+    }
+
+    #[test]
+    fn searches_agree_with_a_plain_scan_in_every_width() {
+        agrees_on_random_text([0x61_u8, 0, 0xe1]);
+        agrees_on_random_text([0x61_u16, 0x6100, 0x161]);
+        agrees_on_random_text([0x61_u32, 0x10061, 0x6100]);
     }
 
     #[test]

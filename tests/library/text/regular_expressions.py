@@ -44,3 +44,7 @@ show(
     "p.sub(b'x', '-a')", r"p.sub(r'\3', 'a')", "type(p)()",
     "re.sre_compile._sre.compile('', 0, [2 ** 40], 0, {}, ())", "re.sre_compile._sre.compile('', 0, [7, 99, 1], 0, {}, ())",
 )
+
+# A match that starts beyond `endpos` still sees its neighbours.
+for anchor in r"\b", r"\B", "(?m)^", "(?m)$", "$":
+    print(anchor, [pos for pos in range(2, 7) if re.compile(anchor).match("aa\n\n a", pos, 1)])
