@@ -55,6 +55,11 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         self.ferropy(arguments).outcome()
     }
+
+    /// Runs a shell command in which `$0` is the interpreter.
+    pub fn in_shell(&self, script: &str) -> Outcome {
+        self.command("/bin/sh", &["-c", script, ferropy().to_str().unwrap()]).outcome()
+    }
 }
 
 impl Drop for Sandbox {

@@ -7,6 +7,8 @@ mod c_api;
 mod command;
 mod diff;
 mod explain;
+#[path = "../common/faults.rs"]
+mod faults;
 mod imports;
 mod layers;
 mod layout;
@@ -22,3 +24,7 @@ mod tour;
 use common::*;
 mod source_files;
 mod study_compile;
+
+fn sandbox_for_faults() -> Sandbox {
+    Sandbox::new()
+}

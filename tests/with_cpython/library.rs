@@ -18,7 +18,7 @@ impl Sandbox {
         symlink(target, self.0.join(name)).unwrap();
     }
 
-    fn with_library() -> Self {
+    pub fn with_library() -> Self {
         let sandbox = Sandbox::new();
         sandbox.link(".pyenv/versions/3.7.1", prefix());
         sandbox

@@ -6,6 +6,8 @@ mod common;
 mod c_api;
 mod diff;
 mod explain;
+#[path = "../common/faults.rs"]
+mod faults;
 mod layout;
 mod library;
 mod programs;
@@ -32,6 +34,10 @@ fn cpython_prefix() -> PathBuf {
 
 fn cpython() -> PathBuf {
     cpython_prefix().join("bin/python3.7")
+}
+
+fn sandbox_for_faults() -> Sandbox {
+    Sandbox::with_library()
 }
 
 /// Builds a C file of the project against CPython's own headers, as `NAME.so` in the sandbox.

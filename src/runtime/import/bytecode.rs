@@ -5,8 +5,11 @@
 //! 0       4       8              12            16      (with flag 1, bytes 8 to 16 are a hash of the source)
 //! ```
 
+use std::ffi::OsStr;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
@@ -71,19 +74,34 @@ impl<'a> SourceStamp<'a> {
         compile_source(&or_os_error(fs::read(self.path), self.path)?, filename, Py_file_input, null_mut(), optimize)
     }
 
-    /// Writes the file whole or not at all. A place that cannot be written to goes without a cache.
+    /// A place that cannot be written to goes without a cache.
     pub fn write_cache(&self, cache: &Path, marshalled: &[u8]) {
-        let draft = cache.with_extension(format!("pyc.{}", std::process::id()));
-        let write = || {
-            fs::create_dir_all(cache.parent().unwrap_or(cache))?;
-            let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(self.mode).open(&draft)?;
-            file.write_all(&[&self.header, marshalled].concat())?;
-            fs::rename(&draft, cache)
-        };
-        if write().is_err() {
-            fs::remove_file(&draft).ok();
+        if fs::create_dir_all(cache.parent().unwrap_or(cache)).is_ok() {
+            write_whole(cache, &[&self.header, marshalled].concat(), self.mode).ok();
         }
     }
+}
+
+/// Writes the file whole or not at all.
+fn write_whole(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
+    // Processes in different containers can share both a folder and an id.
+    let draft = path.with_added_extension(format!("{:x}", RandomState::new().hash_one(std::process::id())));
+    let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(mode).open(&draft)?;
+    file.write_all(contents).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// The library's `_write_atomic` ignores a short write. On a full disk it leaves half a `.pyc`, which then fails every
+/// import of that module.
+pub(super) unsafe fn replace_cache_writer() -> PyResult<()> {
+    static mut WRITER: PyMethodDef =
+        method!(write_atomic: "_write_atomic(path, data, mode=438)", "Write the file whole or not at all.");
+    let writer = PyCFunction_NewEx(&raw mut WRITER, null_mut(), null_mut()).owned()?;
+    PyObject_SetAttr(*external_importers()?, id!("_write_atomic"), *writer).status()
+}
+
+unsafe fn write_atomic(_: *mut PyObject, path: FsBytes, data: Buffer, mode: c_int) -> PyResult<()> {
+    let path = Path::new(OsStr::from_bytes(bytes_slice(*path.0)));
+    or_os_error(write_whole(path, &data, mode as u32 & 0o666), path)
 }
 
 pub(super) unsafe fn or_os_error<T>(result: io::Result<T>, path: &Path) -> PyResult<T> {

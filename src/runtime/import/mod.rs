@@ -46,7 +46,8 @@ pub(crate) unsafe fn initimport(interp: *mut PyInterpreterState) -> PyResult<()>
     let zipimporter = getattr(*import_module(c"zipimport")?, id!("zipimporter"))?;
     PyList_Insert(*getattr(*sys, id!("path_hooks"))?, 0, *zipimporter).check()?;
     trace_import(format_args!("# installed zipimport hook"));
-    call_method(*importlib, id!("_install_external_importers"), &[]).map(drop)
+    call_method(*importlib, id!("_install_external_importers"), &[])?;
+    replace_cache_writer()
 }
 
 /// `getattr` for the attributes that every import reads, which are nearly always in a plain module's dict.
