@@ -105,15 +105,17 @@ impl Parser<'_, '_> {
                 }
                 kwarg = Some(self.parameter(annotated)?);
             } else {
-                let parameter = self.parameter(annotated)?;
-                let default = self.after(Kind::Equal, |this| this.nested(1, Self::test))?;
+                let (mark, parameter) = (self.fault_mark(), self.parameter(annotated)?);
+                let default = self.ahead_of(mark, |this| {
+                    if star.is_none() && !this.at(Kind::Equal) && !defaults.is_empty() {
+                        this.ast_error("non-default argument follows default argument", start);
+                    }
+                    this.after(Kind::Equal, |this| this.nested(1, Self::test))
+                })?;
                 if star.is_some() {
                     kwonlyargs.push(parameter);
                     kw_defaults.push(default);
                 } else {
-                    if default.is_none() && !defaults.is_empty() {
-                        self.ast_error("non-default argument follows default argument", start);
-                    }
                     args.push(parameter);
                     defaults.extend(default);
                 }

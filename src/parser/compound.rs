@@ -58,25 +58,30 @@ impl Parser<'_, '_> {
 
     /// Each `elif` becomes an `If` within the `orelse` of the one before.
     fn if_statement(&mut self) -> Result<StmtKind> {
-        self.advance()?;
-        let (test, body) = (self.test()?.into(), self.suite()?);
+        let branch = |this: &mut Self| {
+            let start = this.location();
+            this.advance()?;
+            Ok(((start, this.test()?, this.suite()?), this.clause(Kind::Else)?))
+        };
+        let mark = self.fault_mark();
+        let ((_, test, body), mut orelse) = branch(self)?;
         let mut alternatives = Vec::new();
-        while self.at(Kind::Elif) {
-            let start = self.location();
-            self.advance()?;
-            alternatives.push((start, self.test()?, self.suite()?));
+        while orelse.is_empty() && self.at(Kind::Elif) {
+            let alternative;
+            (alternative, orelse) = self.ahead_of(mark, branch)?;
+            alternatives.push(alternative);
         }
-        let mut orelse = self.clause(Kind::Else)?;
         for (start, test, body) in alternatives.into_iter().rev() {
             self.add_link()?;
             orelse = vec![StmtKind::If { test: test.into(), body, orelse }.at(start)];
         }
-        Ok(StmtKind::If { test, body, orelse })
+        Ok(StmtKind::If { test: test.into(), body, orelse })
     }
 
     fn for_statement(&mut self, is_async: bool) -> Result<StmtKind> {
+        let mark = self.fault_mark();
         let (target, iter) = (self.loop_target()?.into(), self.testlist()?.into());
-        let (body, orelse) = (self.suite()?, self.clause(Kind::Else)?);
+        let (body, orelse) = (self.suite()?, self.ahead_of(mark, |this| this.clause(Kind::Else))?);
         Ok(match is_async {
             true => StmtKind::AsyncFor { target, iter, body, orelse },
             false => StmtKind::For { target, iter, body, orelse },
@@ -99,7 +104,7 @@ impl Parser<'_, '_> {
 
     fn try_statement(&mut self) -> Result<StmtKind> {
         let body = self.clause(Kind::Try)?;
-        let mut handlers = Vec::new();
+        let (mark, mut handlers) = (self.fault_mark(), Vec::new());
         while self.at(Kind::Except) {
             let start = self.location();
             self.advance()?;
@@ -112,7 +117,14 @@ impl Parser<'_, '_> {
         if handlers.is_empty() {
             self.require(Kind::Finally)?;
         }
-        Ok(StmtKind::Try { body, handlers, orelse: self.clause(Kind::Else)?, finalbody: self.clause(Kind::Finally)? })
+        self.ahead_of(mark, |this| {
+            Ok(StmtKind::Try {
+                body,
+                handlers,
+                orelse: this.clause(Kind::Else)?,
+                finalbody: this.clause(Kind::Finally)?,
+            })
+        })
     }
 
     fn decorated(&mut self) -> Result<StmtKind> {

@@ -2,6 +2,7 @@
 
 use super::ast::*;
 use super::error::{Error, ErrorClass, Result, Stage};
+use super::fstring::Braces;
 use super::text::{Name, QuickMap};
 use super::token::{Kind, Token};
 use super::tokenizer::Tokenizer;
@@ -42,6 +43,12 @@ pub(super) fn within_fstring(mut error: Error) -> Error {
     error
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct FaultMark {
+    was_sound: bool,
+    warnings: usize,
+}
+
 pub(super) struct Warning {
     message: String,
     location: Location,
@@ -55,6 +62,8 @@ pub(super) struct Parser<'source, 'host> {
     pub token: Token,
     /// For an expression inside an f-string, what to add to its lines, and to the columns of its first line.
     pub fstring_shift: Option<Location>,
+    /// Those of the latest f-string.
+    pub braces: Braces,
     /// Each identifier, by its spelling.
     pub names: QuickMap<Name, Name>,
     /// The first fault that is not one of grammar, and the warnings before it. Any grammar error comes first.
@@ -72,6 +81,7 @@ impl<'source, 'host> Parser<'source, 'host> {
             host,
             token: Token { kind: Kind::Newline, start: 0, end: 0, location: Location::default() },
             fstring_shift: None,
+            braces: Braces::default(),
             names: QuickMap::default(),
             deferred_error: None,
             warnings: Vec::new(),
@@ -110,7 +120,7 @@ impl<'source, 'host> Parser<'source, 'host> {
     fn single_input(&mut self) -> Result<Vec<Stmt>> {
         let mut body = Vec::new();
         if self.at(Kind::Newline) {
-            body.push(StmtKind::Pass.at(self.location()));
+            body.push(StmtKind::Pass.at(Location::default()));
         } else if let Some(statement) = self.compound_statement()? {
             body.push(statement);
         } else {
@@ -214,6 +224,25 @@ impl<'source, 'host> Parser<'source, 'host> {
     pub fn ast_error(&mut self, message: impl Into<String>, location: Location) {
         let in_fstring = self.fstring_shift.is_some();
         self.deferred_error.get_or_insert_with(|| tree_error(message.into(), location, in_fstring));
+    }
+
+    /// A point to come back to with `ahead_of`.
+    #[inline]
+    pub fn fault_mark(&self) -> FaultMark {
+        FaultMark { was_sound: self.deferred_error.is_none(), warnings: self.warnings.len() }
+    }
+
+    /// Applies a rule whose nodes CPython builds before those since `mark`, so that its faults and warnings come first.
+    #[inline]
+    pub fn ahead_of<T>(&mut self, mark: FaultMark, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (error, warnings) =
+            (self.deferred_error.take_if(|_| mark.was_sound), self.warnings.split_off(mark.warnings));
+        let result = rule(self);
+        if self.deferred_error.is_none() {
+            self.deferred_error = error;
+            self.warnings.extend(warnings);
+        }
+        result
     }
 
     pub fn warn(&mut self, message: String, location: Location) {

@@ -107,11 +107,15 @@ fn named(body: &[u8], cursor: &mut usize, host: &mut dyn Host) -> Result<Result<
     Ok(host.character_named(&rest[..length])?.ok_or("unknown Unicode character name"))
 }
 
-/// CPython spells each character outside ASCII as `\UXXXXXXXX` before it decodes, and its positions count those bytes.
+/// Before it decodes, CPython spells each character outside ASCII as `\UXXXXXXXX`, and a backslash before one as
+/// `\u005c`. Its positions count those bytes.
 fn describe_fault(body: &[u8], escape: Range<usize>, reason: &str) -> String {
     let position = |end: usize| {
         let ascii = body[..end].iter().filter(|byte| byte.is_ascii()).count();
-        ascii + (count_characters(&body[..end]) - ascii) * "\\UXXXXXXXX".len()
+        let escapes = |at: usize| body[..=at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        let is_spelled = |&at: &usize| body.get(at + 1).is_none_or(|next| !next.is_ascii()) && escapes(at);
+        let spelled = (0..end).filter(is_spelled).count();
+        ascii + (count_characters(&body[..end]) - ascii) * "\\UXXXXXXXX".len() + spelled * "u005c".len()
     };
     let (first, last) = (position(escape.start), position(escape.end) - 1);
     format!("'unicodeescape' codec can't decode bytes in position {first}-{last}: {reason}")

@@ -165,13 +165,16 @@ impl<'s, 'h> Parser<'s, 'h> {
             let operand = self.nested(1, Self::not_test)?.into();
             return Ok(ExprKind::UnaryOp { op: UnaryOp::Not, operand }.at(start));
         }
-        let left = self.expr()?;
-        let (mut ops, mut comparators) = (Vec::new(), Vec::new());
-        while let Some(op) = self.comparison_operator()? {
-            ops.push(op);
-            comparators.push(self.expr()?);
-        }
-        Ok(if ops.is_empty() { left } else { ExprKind::Compare { left: left.into(), ops, comparators }.at(start) })
+        let (mark, left) = (self.fault_mark(), self.expr()?);
+        let Some(first) = self.comparison_operator()? else { return Ok(left) };
+        self.ahead_of(mark, |this| {
+            let (mut ops, mut comparators) = (vec![first], vec![this.expr()?]);
+            while let Some(op) = this.comparison_operator()? {
+                ops.push(op);
+                comparators.push(this.expr()?);
+            }
+            Ok(ExprKind::Compare { left: left.into(), ops, comparators }.at(start))
+        })
     }
 
     fn comparison_operator(&mut self) -> Result<Option<CmpOp>> {

@@ -6,6 +6,7 @@ use super::escapes::Literal;
 use super::literals::{Malformed, Pieces};
 use super::tokenizer::Tokenizer;
 use std::mem::take;
+use std::ops::Range;
 
 type Result<T> = std::result::Result<T, Malformed>;
 
@@ -57,8 +58,8 @@ impl Parser<'_, '_> {
                     continue;
                 }
                 if text[end] == b'N' {
-                    // The escape is malformed, and that outranks any fault after it.
-                    end += 1;
+                    // The escape is malformed, and that outranks any fault after the next byte.
+                    end = text.len().min(end + 2);
                     break;
                 }
                 if text[end] == b'{' {
@@ -75,6 +76,7 @@ impl Parser<'_, '_> {
             end += 1;
         }
         scanner.rest = &text[end + 2 * usize::from(doubled)..];
+        pieces.has_text |= end > 0;
         self.add_text(&text[..end + usize::from(doubled)], Literal::Str, scanner.raw, pieces)?;
         Ok(doubled)
     }
@@ -117,7 +119,7 @@ impl Parser<'_, '_> {
         if source.iter().all(|byte| b" \t\n\x0c".contains(byte)) {
             return self.malformed("f-string: empty expression not allowed", pieces);
         }
-        let shift = fstring_fix_node_location(self.tokenizer.text_of(pieces.first), source, pieces.location);
+        let shift = self.braces.fstring_fix_node_location(self.tokenizer.text_of(pieces.first), source, pieces);
         let mut inner = Parser::new(Tokenizer::from_string([b"(", source, b")"].concat().into()), self.host);
         inner.fstring_shift = Some(shift);
         (inner.names, inner.warnings) = (take(&mut self.names), take(&mut self.warnings));
@@ -161,13 +163,45 @@ fn expression_length(field: &[u8]) -> std::result::Result<usize, &'static str> {
     })
 }
 
-/// How far to move a field's nodes. CPython searches the first token for `{source}`, and so places a field that
-/// repeats another, or has a format spec, only roughly.
-fn fstring_fix_node_location(token: &[u8], source: &[u8], string: Location) -> Location {
-    let mut shift = Location { line: string.line - 1, column: string.column };
-    if let Some(index) = memchr::memmem::find(token, &[b"{", source, b"}"].concat()) {
-        shift.column += (index - memchr::memrchr(b'\n', &token[..index]).unwrap_or(0)) as i32;
-        shift.line -= memchr::memchr_iter(b'\n', &token[index..]).count() as i32;
+/// The opening braces of a token, sorted by the text up to the next brace, so that finding a field takes no scan.
+#[derive(Default)]
+pub(super) struct Braces {
+    token: Range<usize>,
+    /// That text, and how far to move a field that starts there.
+    openings: Vec<(Range<usize>, Location)>,
+}
+
+fn up_to_brace(text: &[u8]) -> &[u8] {
+    &text[..memchr::memchr2(b'{', b'}', text).unwrap_or(text.len())]
+}
+
+impl Braces {
+    fn list(&mut self, token: &[u8]) {
+        let (mut last_newline, mut later_lines) = (0, memchr::memchr_iter(b'\n', token).count() as i32);
+        self.openings.clear();
+        for index in memchr::memchr2_iter(b'{', b'\n', token) {
+            if token[index] == b'\n' {
+                (last_newline, later_lines) = (index, later_lines - 1);
+            } else {
+                let text = index + 1..index + 1 + up_to_brace(&token[index + 1..]).len();
+                self.openings.push((text, Location { line: -later_lines, column: (index - last_newline) as i32 }));
+            }
+        }
+        self.openings.sort_by_key(|(text, _)| &token[text.clone()]);
     }
-    shift
+
+    /// How far to move a field's nodes. CPython searches the first token for `{source}`, and so places a field that
+    /// repeats another, or has a format spec, only roughly.
+    fn fstring_fix_node_location(&mut self, token: &[u8], source: &[u8], pieces: &Pieces) -> Location {
+        let span = pieces.first.start..pieces.first.end;
+        if std::mem::replace(&mut self.token, span.clone()) != span {
+            self.list(token);
+        }
+        let key = up_to_brace(source);
+        let first = self.openings.partition_point(|(text, _)| &token[text.clone()] < key);
+        let mut alike = self.openings[first..].iter().take_while(|(text, _)| &token[text.clone()] == key);
+        let found = alike.find(|(text, _)| matches!(token[text.start..].strip_prefix(source), Some([b'}', ..])));
+        let shift = found.map_or(Location { line: 0, column: 0 }, |&(_, shift)| shift);
+        Location { line: pieces.location.line - 1 + shift.line, column: pieces.location.column + shift.column }
+    }
 }

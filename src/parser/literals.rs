@@ -17,15 +17,17 @@ pub(super) struct Pieces {
     /// The finished parts of an f-string, and the text since the last of them.
     parts: Vec<Expr>,
     text: Vec<u8>,
+    /// Whether that text is a part even if empty, as an escaped newline in an f-string is.
+    pub has_text: bool,
 }
 
 impl Pieces {
     pub fn new(first: Token, location: Location) -> Self {
-        Self { first, location, parts: Vec::new(), text: Vec::new() }
+        Self { first, location, parts: Vec::new(), text: Vec::new(), has_text: false }
     }
 
     fn finish_text(&mut self) {
-        if !self.text.is_empty() {
+        if std::mem::take(&mut self.has_text) || !self.text.is_empty() {
             self.parts.push(ExprKind::Str { s: Text::new(std::mem::take(&mut self.text)) }.at(self.location));
         }
     }
@@ -110,6 +112,7 @@ impl Parser<'_, '_> {
             } else {
                 let literal = if these_bytes { Literal::Bytes } else { Literal::Str };
                 let body = body.to_vec();
+                let raw = raw || !body.contains(&b'\\');
                 // Any fault has been recorded, and the grammar goes on.
                 let _ = self.add_text(&body, literal, raw, &mut pieces);
             }
@@ -141,13 +144,14 @@ impl Parser<'_, '_> {
         if literal == Literal::Bytes && !body.is_ascii() {
             return self.malformed("bytes can only contain ASCII literal characters.", pieces);
         }
-        let decoded = check_utf8(body).and_then(|()| {
-            if raw {
-                pieces.text.extend_from_slice(body);
-                return Ok(None);
-            }
-            decode_escapes(body, literal, self.host, &mut pieces.text)
-        });
+        let decoded = if raw {
+            pieces.text.extend_from_slice(body);
+            check_utf8(body).map(|()| None)
+        } else {
+            // With escapes about, CPython decodes each run of bytes outside ASCII on its own.
+            let runs = check_utf8(body).or_else(|_| body.split(u8::is_ascii).try_for_each(check_utf8));
+            runs.and_then(|()| decode_escapes(body, literal, self.host, &mut pieces.text))
+        };
         match decoded {
             Ok(Some(unknown)) => self.warn_invalid_escape_sequence(unknown, pieces),
             Ok(None) => {}

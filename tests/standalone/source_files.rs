@@ -101,3 +101,17 @@ fn marshal_refuses_a_tuple_that_could_not_be_hashed() {
     let program = r"import marshal; marshal.loads(b'<\1\0\0\0\xa9\1r\0\0\0\0')";
     Sandbox::new().run(&["-c", program]).fails(1, "ValueError: bad marshal data (invalid reference)");
 }
+
+#[test]
+fn marshal_refuses_a_code_object_that_lacks_a_field() {
+    let program = "import marshal; marshal.loads(b'{c' + bytes(20) + b'0')";
+    Sandbox::new().run(&["-c", program]).fails(1, "TypeError: NULL object in marshal data for object");
+}
+
+/// CPython 3.7 prints `1.0e+02`, and gives no message.
+#[test]
+fn faults_of_cpython_that_the_fuzzer_met_are_not_copied() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["-c", "print(format(105.0, '.2g'))"]).prints("1e+02\n");
+    sandbox.run(&["-c", r"b'%\xe9' % 1"]).fails(1, "(0xe9) at index 1");
+}

@@ -29,8 +29,10 @@ def draw(rng: Random) -> bytes:
 def excuses(expected: str, actual: str) -> bool:
     # ferropy refuses a tuple that holds itself, which CPython reads and may then crash on.
     refused_cycle = "invalid reference" in actual and ("Error" in expected or "..." in expected)
+    # To CPython, a code object that lacks a field is itself the mark that ends a dict, so it may lose data in silence.
+    refused_code = "NULL object in marshal data for object" in actual
     # CPython allocates what a damaged size asks for before it sees that the data is too short.
-    return refused_cycle or "MemoryError" in expected
+    return refused_cycle or refused_code or "MemoryError" in expected
 
 
 TARGET = Target("load", draw, unless(excuses))
