@@ -88,27 +88,31 @@ fn assemble_lnotab(graph: &FlowGraph, first_line: i32, offsets: &[usize]) -> Vec
     table
 }
 
-/// The greatest depth of the value stack on any path.
+/// The greatest depth of the value stack on any path. Going through the code in order, rather than path by path, visits
+/// what follows a `finally` once, though its paths arrive with different depths.
 fn stackdepth(graph: &FlowGraph) -> i32 {
-    let mut deepest_entry = vec![i32::MIN; graph.instructions.len()];
-    let (mut paths, mut deepest) = (vec![(0, 0)], 0);
-    while let Some((mut index, mut depth)) = paths.pop() {
-        while deepest_entry.get(index).is_some_and(|&known| known < depth) {
-            deepest_entry[index] = depth;
-            let instruction = graph.instructions[index];
-            let effect = |jump| stack_effect(instruction.opcode, instruction.argument as i32, Some(jump)).unwrap_or(0);
-            // `continue` unwinds the stack, to a loop whose depth is already known.
-            if let Some(target) = graph.target(instruction).filter(|_| instruction.opcode != CONTINUE_LOOP) {
-                deepest = deepest.max(depth + effect(true));
-                paths.push((target, depth + effect(true)));
-            }
-            depth += effect(false);
-            deepest = deepest.max(depth);
-            if !falls_through(instruction.opcode) {
-                break;
-            }
-            index += 1;
+    const UNREACHED: i32 = i32::MIN;
+    let mut deepest_entry = vec![UNREACHED; graph.instructions.len() + 1];
+    deepest_entry[0] = 0;
+    let mut index = 0;
+    while let Some(&instruction) = graph.instructions.get(index) {
+        let depth = deepest_entry[index];
+        index += 1;
+        if depth == UNREACHED {
+            continue;
+        }
+        let after =
+            |jump| depth + stack_effect(instruction.opcode, instruction.argument as i32, Some(jump)).unwrap_or(0);
+        if falls_through(instruction.opcode) {
+            deepest_entry[index] = deepest_entry[index].max(after(false));
+        }
+        // `continue` unwinds the stack, to a loop whose depth is already known.
+        if let Some(target) = graph.target(instruction).filter(|_| instruction.opcode != CONTINUE_LOOP)
+            && deepest_entry[target] < after(true)
+        {
+            deepest_entry[target] = after(true);
+            index = index.min(target);
         }
     }
-    deepest
+    deepest_entry.into_iter().max().unwrap_or(0)
 }

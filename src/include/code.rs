@@ -173,6 +173,15 @@ pub struct CodeWithPrivate {
     /// Not counted: the `__builtins__` of the globals that have `globals_version`, and good while they do.
     pub builtins: *mut PyObject,
     pub globals_version: u64,
+    pub line_cursor: LineCursor,
+}
+
+/// A place in `co_lnotab`: how many entries lie before it, and the sums of their steps.
+#[derive(Clone, Copy)]
+pub struct LineCursor {
+    pub entries: u32,
+    pub offset: c_int,
+    pub lines: c_int,
 }
 
 #[inline(always)]

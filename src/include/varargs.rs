@@ -16,7 +16,6 @@ pub struct VaList {
 }
 
 impl VaList {
-
     /// `va_copy`. C has just stored the fields one by one, and a wider load would wait for them to reach the cache.
     #[inline(always)]
     pub unsafe fn copy_of(list: *mut VaList) -> Self {

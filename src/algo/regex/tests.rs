@@ -40,7 +40,12 @@ enum Node {
     Mark(usize),
     GroupRef(usize),
     Either(Vec<Node>, Vec<Node>),
-    Repeat { body: Vec<Node>, min: u32, max: u32, greedy: bool },
+    Repeat {
+        body: Vec<Node>,
+        min: u32,
+        max: u32,
+        greedy: bool,
+    },
     Ahead(Vec<Node>, bool),
 }
 
@@ -61,7 +66,8 @@ fn sequence(random: &mut Random, depth: usize) -> Vec<Node> {
             7 => nodes.push(Node::Either(inner(), inner())),
             8 => nodes.push(Node::Repeat { body: inner(), min, max, greedy: usual }),
             9 => nodes.push(Node::Ahead(inner(), usual)),
-            _ => nodes.extend([vec![Node::Mark(2 * group)], inner(), vec![Node::Mark(2 * group + 1)]].into_iter().flatten()),
+            _ => nodes
+                .extend([vec![Node::Mark(2 * group)], inner(), vec![Node::Mark(2 * group + 1)]].into_iter().flatten()),
         }
     }
     nodes
@@ -83,10 +89,12 @@ fn encode(nodes: &[Node]) -> Vec<u32> {
             [vec![op::BRANCH], block(&[], first, &[op::JUMP, 0]), block(&[], second, &[op::JUMP, 0]), vec![0]].concat()
         }
         Node::Repeat { ref body, min, max, greedy } if matches!(body[..], [Node::Char(..)]) => {
-            [vec![if greedy { op::REPEAT_ONE } else { op::MIN_REPEAT_ONE }], block(&[min, max], body, &[op::SUCCESS])].concat()
+            [vec![if greedy { op::REPEAT_ONE } else { op::MIN_REPEAT_ONE }], block(&[min, max], body, &[op::SUCCESS])]
+                .concat()
         }
         Node::Repeat { ref body, min, max, greedy } => {
-            [vec![op::REPEAT], block(&[min, max], body, &[]), vec![if greedy { op::MAX_UNTIL } else { op::MIN_UNTIL }]].concat()
+            [vec![op::REPEAT], block(&[min, max], body, &[]), vec![if greedy { op::MAX_UNTIL } else { op::MIN_UNTIL }]]
+                .concat()
         }
         Node::Ahead(ref body, wanted) => {
             [vec![if wanted { op::ASSERT } else { op::ASSERT_NOT }], block(&[0], body, &[op::SUCCESS])].concat()
@@ -117,8 +125,12 @@ fn model(nodes: &[Node], text: &[u32], state: State, then: Then) -> Option<State
             marks[mark] = pos;
             next((pos, marks))
         }
-        Node::GroupRef(group) => span(marks, group).and_then(|it| advance(text[pos..].starts_with(&text[it.clone()]), it.len())),
-        Node::Either(ref first, ref second) => model(first, text, state, next).or_else(|| model(second, text, state, next)),
+        Node::GroupRef(group) => {
+            span(marks, group).and_then(|it| advance(text[pos..].starts_with(&text[it.clone()]), it.len()))
+        }
+        Node::Either(ref first, ref second) => {
+            model(first, text, state, next).or_else(|| model(second, text, state, next))
+        }
         Node::Repeat { .. } => rounds(node, 0, UNSET, text, state, next),
         Node::Ahead(ref body, true) => next((pos, model(body, text, state, &Some)?.1)),
         Node::Ahead(ref body, false) => advance(model(body, text, state, &Some).is_none(), 0),

@@ -91,8 +91,7 @@ impl Pass {
         let must_advance = self.has_matched && self.span.is_empty();
         let request = Request { mode, start: self.span.end, end: self.endpos, must_advance };
         let program = &*(*self.pattern).program;
-        match with_units!(self.subject.text, |text| self.matcher.find(program, text, request, &Process))
-        {
+        match with_units!(self.subject.text, |text| self.matcher.find(program, text, request, &Process)) {
             Ok(Some(span)) => (self.span, self.has_matched) = (span, true),
             Ok(None) => return Ok(false),
             Err(Abort::OutOfMemory) => return no_memory(),

@@ -98,7 +98,7 @@ impl Traces {
         self.scratch.clear();
         while !frame.is_null() && self.scratch.len() < limit {
             let filename = (*(*frame).f_code).co_filename as usize;
-            self.scratch.push(Frame { filename, line: PyFrame_GetLineNumber(frame).max(0) as usize });
+            self.scratch.push(Frame { filename, line: frame_line(frame).max(0) as usize });
             frame = (*frame).f_back;
         }
         if self.scratch.is_empty() {

@@ -185,6 +185,29 @@ pub unsafe extern "C" fn PyCode_Addr2Line(code: *mut PyCodeObject, offset: c_int
     steps.fold((*code).co_firstlineno, |line, (_, step)| line.wrapping_add(step))
 }
 
+/// `PyCode_Addr2Line`, but going on from the latest answer, so that long code is not read from its start each time.
+/// The exported function changes nothing, since profilers call it from signal handlers.
+pub unsafe fn line_at_offset(code: *mut PyCodeObject, offset: c_int) -> c_int {
+    let table: &[[u8; 2]] = bytes_slice((*code).co_lnotab).as_chunks().0;
+    let cursor = &mut (*code.cast::<CodeWithPrivate>()).line_cursor;
+    let moved = |from: LineCursor, [bytes, lines]: [u8; 2], way: c_int| LineCursor {
+        entries: from.entries.wrapping_add_signed(way),
+        offset: from.offset.wrapping_add(way * c_int::from(bytes)),
+        lines: from.lines.wrapping_add(way * c_int::from(lines as i8)),
+    };
+    while cursor.offset > offset
+        && let Some(&entry) = table.get((cursor.entries as usize).wrapping_sub(1))
+    {
+        *cursor = moved(*cursor, entry, -1);
+    }
+    while let Some(&entry) = table.get(cursor.entries as usize)
+        && cursor.offset.wrapping_add(entry[0].into()) <= offset
+    {
+        *cursor = moved(*cursor, entry, 1);
+    }
+    (*code).co_firstlineno.wrapping_add(cursor.lines)
+}
+
 /// The line of the instruction at `offset`. `bounds` receives the offsets that the line covers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyCode_CheckLineNumber(

@@ -9,6 +9,11 @@ pub unsafe extern "C" fn PyFrame_GetLineNumber(frame: *mut PyFrameObject) -> c_i
     if (*frame).f_trace.is_null() { PyCode_Addr2Line((*frame).f_code, (*frame).f_lasti) } else { (*frame).f_lineno }
 }
 
+/// `PyFrame_GetLineNumber` by way of [`line_at_offset`].
+pub unsafe fn frame_line(frame: *mut PyFrameObject) -> c_int {
+    if (*frame).f_trace.is_null() { line_at_offset((*frame).f_code, (*frame).f_lasti) } else { (*frame).f_lineno }
+}
+
 unsafe fn frame_getlocals(frame: *mut PyFrameObject) -> PyResult {
     PyFrame_FastToLocalsWithError(frame).check()?;
     (*frame).f_locals.into_py()
@@ -70,7 +75,7 @@ pub static mut PyFrame_Type: PyTypeObject = PyTypeObject {
     ],
     tp_getset: getsets![
         "f_locals" => frame_getlocals;
-        "f_lineno" => PyFrame_GetLineNumber, frame_setlineno;
+        "f_lineno" => frame_line, frame_setlineno;
         "f_trace" => frame_gettrace, frame_settrace;
     ],
     ..PyTypeObject::new::<PyFrameObject>(c"frame")

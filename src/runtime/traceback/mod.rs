@@ -94,8 +94,7 @@ pub static mut PyTraceBack_Type: PyTypeObject = PyTypeObject {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyTraceBack_Here(frame: *mut PyFrameObject) -> c_int {
     let mut error = FetchedError::take();
-    let Ok(entry) = tb_create_raw(error.traceback.as_raw(), frame, (*frame).f_lasti, PyFrame_GetLineNumber(frame))
-    else {
+    let Ok(entry) = tb_create_raw(error.traceback.as_raw(), frame, (*frame).f_lasti, frame_line(frame)) else {
         error.chain();
         return -1;
     };

@@ -33,7 +33,7 @@ unsafe fn frame_at(stack_level: Py_ssize_t) -> *mut PyFrameObject {
 pub(super) unsafe fn setup_context(stack_level: Py_ssize_t) -> PyResult<Caller> {
     let (globals, lineno) = match frame_at(stack_level) {
         frame if frame.is_null() => ((*current_interpreter()).sysdict, 1),
-        frame => ((*frame).f_globals, PyFrame_GetLineNumber(frame)),
+        frame => ((*frame).f_globals, frame_line(frame)),
     };
     let global = |name| Owned::new_ref_or_none(PyDict_GetItem(globals, name));
     let registry = match global(id!("__warningregistry__")) {

@@ -31,18 +31,15 @@ unsafe fn meaning(code: *mut PyCodeObject, opcode: u8, argument: usize) -> Optio
 }
 
 unsafe fn instructions(code: *mut PyCodeObject) -> Value {
-    let (mut prefix, mut line, mut bounds) = (0u32, None, PyAddrPair::ZEROED);
+    let mut prefix = 0u32;
     let units = bytes_slice((*code).co_code).as_chunks().0.iter().zip((0..).step_by(2));
     let instructions = units.map(|(&[opcode, low], offset): (_, usize)| {
         let argument = prefix | u32::from(low);
         prefix = if opcode == EXTENDED_ARG { argument << 8 } else { 0 };
         let argument = argument as usize;
-        if offset as c_int >= bounds.ap_upper {
-            line = Some(_PyCode_CheckLineNumber(code, offset as c_int, &mut bounds));
-        }
         json!({
             "offset": offset,
-            "line": line,
+            "line": line_at_offset(code, offset as c_int),
             "opname": opname(opcode),
             "arg": (opcode >= HAVE_ARGUMENT).then_some(argument),
             "meaning": meaning(code, opcode, argument),

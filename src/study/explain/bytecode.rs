@@ -32,7 +32,7 @@ impl Sources {
 }
 
 pub unsafe fn line_at(code: *mut PyCodeObject, offset: usize) -> usize {
-    PyCode_Addr2Line(code, offset as c_int).max(0) as usize
+    line_at_offset(code, offset as c_int).max(0) as usize
 }
 
 /// The name or constant that an argument indexes.

@@ -1,0 +1,1 @@
+"""The jobs, the limits and the measuring behind check_growth.py."""
