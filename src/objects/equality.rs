@@ -54,10 +54,14 @@ unsafe fn are_strangers(left: *mut PyObject, right: *mut PyObject) -> bool {
 
 #[inline(never)]
 unsafe fn others_equal(left: *mut PyObject, right: *mut PyObject) -> Option<bool> {
-    if !PyTuple_CheckExact(left) || !PyTuple_CheckExact(right) {
+    let (mine, theirs) = if PyTuple_CheckExact(left) && PyTuple_CheckExact(right) {
+        (tuple_items(left), tuple_items(right))
+    } else if PyList_CheckExact(left) && PyList_CheckExact(right) {
+        (list_items(left), list_items(right))
+    } else {
         return are_strangers(left, right).then_some(false);
-    }
-    for (&mine, &theirs) in tuple_items(left).iter().zip(tuple_items(right)) {
+    };
+    for (&mine, &theirs) in mine.iter().zip(theirs) {
         if !scalars_equal(mine, theirs)? {
             return Some(false);
         }
@@ -78,4 +82,10 @@ pub unsafe fn items_equal(left: *mut PyObject, right: *mut PyObject) -> PyResult
         Some(verdict) => Ok(verdict),
         None => same_or_equal(*Owned::new_ref(left), *Owned::new_ref(right)),
     }
+}
+
+/// How many items at the start are the very same objects.
+#[inline(always)]
+pub fn identical_prefix(left: &[*mut PyObject], right: &[*mut PyObject]) -> usize {
+    left.iter().zip(right).take_while(|(mine, theirs)| mine == theirs).count()
 }

@@ -88,6 +88,7 @@ unsafe fn structseq_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject, dic
 
 unsafe fn structseq_repr(object: *mut PyObject) -> PyResult {
     let mut text = format!("{:.100}(", type_name(object));
+    text.reserve(REPR_LIMIT);
     let mut members = named_entries((*Py_TYPE(object)).tp_members);
     for (index, &value) in tuple_items(object).iter().enumerate() {
         let Some(member) = members.next() else {
@@ -97,13 +98,15 @@ unsafe fn structseq_repr(object: *mut PyObject) -> PyResult {
                 type_name(object)
             );
         };
-        let field = format!("{}={}, ", CText((*member).name), utf8_str(*PyObject_Repr(value).owned()?)?);
-        if text.len() + field.len() > REPR_LIMIT {
+        let (name, shown) = (CStr::from_ptr((*member).name).to_string_lossy(), PyObject_Repr(value).owned()?);
+        let field = [&*name, "=", utf8_str(*shown)?, ", "];
+        if text.len() + field.iter().map(|part| part.len()).sum::<usize>() > REPR_LIMIT {
             return new_str(&(text + "...)"));
         }
-        text += &field;
+        text.extend(field);
     }
-    new_str(&format!("{})", text.strip_suffix(", ").unwrap_or(&text)))
+    text.truncate(text.strip_suffix(", ").unwrap_or(&text).len());
+    new_str(&(text + ")"))
 }
 
 unsafe fn structseq_reduce(object: *mut PyObject) -> PyResult {

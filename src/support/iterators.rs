@@ -57,7 +57,7 @@ pub unsafe fn reusable_tuple(tuple: *mut PyObject) -> Option<Owned> {
         return None;
     }
     // The collector may have untracked it for what it held before.
-    if !_PyObject_GC_IS_TRACKED(tuple) {
+    if !likely(_PyObject_GC_IS_TRACKED(tuple)) {
         _PyObject_GC_TRACK(tuple);
     }
     Some(Owned::new_ref(tuple))
@@ -106,7 +106,8 @@ pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {
     }
     // Iterators can wrap each other to any depth, with no Python frame in between.
     check_native_stack(c" while iterating")?;
-    (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator).owned()
+    let item = (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator);
+    if likely(!item.is_null()) { Ok(Owned::steal(item)) } else { Err(Raised) }
 }
 
 /// The next item, for a `tp_iternext` that goes on after its source ends.

@@ -7,6 +7,19 @@ pub unsafe fn call(callable: *mut PyObject, args: &[*mut PyObject]) -> PyResult 
     _PyObject_FastCallDict(callable, args.as_ptr(), args.len() as Py_ssize_t, null_mut()).owned()
 }
 
+/// `function(item)`, going straight into a C function of one argument.
+#[inline(always)]
+pub unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
+    if PyCFunction_Check(function) && !crate::probe::active() {
+        let PyCFunctionObject { m_ml, m_self, .. } = *function.cast();
+        if (*m_ml).ml_flags.bits() == MethodFlags::O.bits() {
+            let _depth = Recursion::enter(c" while calling a Python object")?;
+            return checked_result(function, (*m_ml).ml_meth.plain.unwrap_unchecked()(m_self, item)).owned();
+        }
+    }
+    call(function, &[item])
+}
+
 #[inline]
 pub unsafe fn call_method(object: *mut PyObject, name: *mut PyObject, args: &[*mut PyObject]) -> PyResult {
     call(*getattr(object, name)?, args)
@@ -95,6 +108,7 @@ pub unsafe fn next_item(iterator: *mut PyObject) -> PyResult<Option<Owned>> {
 /// What it means that an iterator gave NULL.
 #[inline(always)]
 pub unsafe fn end_or_error() -> PyResult<Option<Owned>> {
+    std::hint::cold_path();
     if error_occurred() { swallow(PyExc_StopIteration).map(|()| None) } else { Ok(None) }
 }
 

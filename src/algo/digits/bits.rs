@@ -1,8 +1,9 @@
 //! Magnitudes as strings of bits: shifts, two's complement, regrouping and conversion to floats.
 
+use super::limbs::{from_limbs, to_limbs};
 use super::{MASK, SHIFT, to_u128};
 use crate::algo::float_bits::compose;
-use std::iter::{from_fn, repeat, zip};
+use std::iter::zip;
 
 #[inline]
 pub fn bit_length(digits: &[u32]) -> usize {
@@ -15,39 +16,14 @@ pub fn trailing_zeros(digits: &[u32]) -> usize {
     lowest.map_or(0, |index| index * SHIFT as usize + digits[index].trailing_zeros() as usize)
 }
 
-/// Reads little-endian groups of `from` bits as groups of `to` bits, followed by zeros without end.
-#[inline(always)]
-pub fn regroup(mut groups: impl Iterator<Item = u64>, from: u32, to: u32) -> impl Iterator<Item = u64> {
-    let (mut pending, mut count) = (0u128, 0);
-    from_fn(move || {
-        while count < to {
-            pending |= u128::from(groups.next().unwrap_or(0)) << (count & 63);
-            count += from;
-        }
-        let group = pending as u64 & u64::MAX >> (64 - to);
-        pending >>= to;
-        count -= to;
-        Some(group)
-    })
-}
-
-/// The digits of a magnitude in groups of `bits` bits.
-#[inline(always)]
-pub fn to_groups(digits: &[u32], bits: u32) -> impl Iterator<Item = u64> {
-    regroup(digits.iter().map(|&digit| digit.into()), SHIFT, bits)
-}
-
-/// Fills `out` from little-endian groups of `bits` bits.
-#[inline(always)]
-pub fn from_groups(out: &mut [u32], groups: impl Iterator<Item = u64>, bits: u32) {
-    zip(out, regroup(groups, bits, SHIFT)).for_each(|(digit, group)| *digit = group as u32);
-}
-
 /// `out = a << count`, where `out` has `count / 30 + 1` digits more than `a`, which is not zero.
+#[inline(always)]
 pub fn shift_left(out: &mut [u32], a: &[u32], count: usize) {
     let (zeros, out) = out.split_at_mut(count / SHIFT as usize);
     let bits = (count % SHIFT as usize) as u32;
-    zeros.fill(0);
+    if !zeros.is_empty() {
+        zeros.fill(0);
+    }
     out[0] = a[0] << bits & MASK;
     for (digit, (low, high)) in zip(&mut out[1..], zip(a, &a[1..])) {
         *digit = high << bits & MASK | low >> (SHIFT - bits);
@@ -56,6 +32,7 @@ pub fn shift_left(out: &mut [u32], a: &[u32], count: usize) {
 }
 
 /// `out = a >> count`, where `out` has `count / 30` digits fewer than `a`, and at least one.
+#[inline(always)]
 pub fn shift_right(out: &mut [u32], a: &[u32], count: usize) {
     let a = &a[count / SHIFT as usize..];
     let bits = (count % SHIFT as usize) as u32;
@@ -65,36 +42,77 @@ pub fn shift_right(out: &mut [u32], a: &[u32], count: usize) {
     }
 }
 
-/// Negates groups of `bits` bits in two's complement if `negative`, and otherwise passes them on.
+/// Negates a rising series of limbs in two's complement if `negative`, and otherwise passes them on.
 #[inline(always)]
-pub fn complement_if(negative: bool, groups: impl Iterator<Item = u64>, bits: u32) -> impl Iterator<Item = u64> {
-    let mask = (1 << bits) - 1;
-    let (flip, mut carry) = if negative { (mask, 1) } else { (0, 0) };
-    groups.map(move |group| {
-        let sum = (group ^ flip) + carry;
-        carry = sum >> bits;
-        sum & mask
-    })
+fn complement_if(negative: bool) -> impl FnMut(u64) -> u64 {
+    let (flip, mut carry) = if negative { (u64::MAX, 1) } else { (0, 0) };
+    move |limb| {
+        let sum = (limb ^ flip).wrapping_add(carry);
+        carry &= u64::from(limb == 0);
+        sum
+    }
+}
+
+/// Fills `out` with the magnitude of a number in two's complement.
+pub fn from_bytes(out: &mut [u32], bytes: &[u8], little_endian: bool, negative: bool) {
+    let (sign, shift_in) = (if negative { u64::MAX } else { 0 }, |limb: u64, &byte: &u8| limb << 8 | u64::from(byte));
+    if little_endian {
+        let (words, rest) = bytes.as_chunks();
+        let limbs = words.iter().map(|&word| u64::from_le_bytes(word)).chain([rest.iter().rfold(sign, shift_in)]);
+        from_limbs(out, limbs.map(complement_if(negative)));
+    } else {
+        let (rest, words) = bytes.as_rchunks();
+        let limbs = words.iter().rev().map(|&word| u64::from_be_bytes(word)).chain([rest.iter().fold(sign, shift_in)]);
+        from_limbs(out, limbs.map(complement_if(negative)));
+    }
+}
+
+/// Fills `out` with the low bytes of a number in two's complement.
+pub fn to_bytes(out: &mut [u8], digits: &[u32], little_endian: bool, negative: bool) {
+    let (mut limb, mut complement) = (to_limbs(digits), complement_if(negative));
+    let (words, rest) = out.as_chunks_mut();
+    words.iter_mut().for_each(|word| *word = complement(limb()).to_le_bytes());
+    zip(rest, complement(limb()).to_le_bytes()).for_each(|(slot, byte)| *slot = byte);
+    if !little_endian {
+        out.reverse();
+    }
 }
 
 /// Applies a bitwise `operation` to two signed numbers as if they were in two's complement.
 /// `out` takes the low digits of the result's magnitude; returns whether it is negative.
 #[inline(always)]
 pub fn bitwise(out: &mut [u32], a: (bool, &[u32]), b: (bool, &[u32]), operation: impl Fn(u64, u64) -> u64) -> bool {
-    fn extended((negative, digits): (bool, &[u32])) -> impl Iterator<Item = u64> {
-        complement_if(negative, digits.iter().map(|&digit| digit.into()).chain(repeat(0)), SHIFT)
-    }
-    if !a.0 && !b.0 {
-        let (long, short) = if a.1.len() < b.1.len() { (b.1, a.1) } else { (a.1, b.1) };
+    let ((long_is_negative, long), (short_is_negative, short)) = if a.1.len() < b.1.len() { (b, a) } else { (a, b) };
+    let operation = |x: u32, y: u32| operation(x.into(), y.into()) as u32;
+    if !long_is_negative && !short_is_negative {
         let (low, high) = out.split_at_mut(short.len());
-        zip(low, zip(long, short)).for_each(|(digit, (&x, &y))| *digit = operation(x.into(), y.into()) as u32);
-        zip(high, &long[short.len()..]).for_each(|(digit, &x)| *digit = operation(x.into(), 0) as u32);
+        zip(low, zip(long, short)).for_each(|(digit, (&x, &y))| *digit = operation(x, y));
+        zip(high, &long[short.len()..]).for_each(|(digit, &x)| *digit = operation(x, 0));
         return false;
     }
-    let negative = operation(a.0.into(), b.0.into()) == 1;
-    let combined = zip(extended(a), extended(b)).map(|(x, y)| operation(x, y));
-    zip(out, complement_if(negative, combined, SHIFT)).for_each(|(digit, group)| *digit = group as u32);
-    negative
+    // Negating flips every digit and adds one, which reaches no further than the lowest digit that is not zero.
+    let twos_complement = |negative: bool, digits: &[u32]| {
+        if negative { (MASK, trailing_zeros(digits) / SHIFT as usize + 1) } else { (0, 0) }
+    };
+    let (long_flip, long_reach) = twos_complement(long_is_negative, long);
+    let (short_flip, short_reach) = twos_complement(short_is_negative, short);
+    let flip = operation(long_flip, short_flip);
+    let digit_of = |digits: &[u32], index: usize, flip: u32, reach: usize| {
+        ((digits.get(index).unwrap_or(&0) ^ flip) + u32::from(index < reach)) & MASK
+    };
+    // Past the reach of both carries, a loop without them uses vector instructions.
+    let plain = long_reach.max(short_reach).min(short.len())..short.len();
+    for index in (0..plain.start).chain(plain.end..out.len()) {
+        let (x, y) = (digit_of(long, index, long_flip, long_reach), digit_of(short, index, short_flip, short_reach));
+        out[index] = operation(x, y) ^ flip;
+    }
+    for (digit, (x, y)) in zip(&mut out[plain.clone()], zip(&long[plain.clone()], &short[plain])) {
+        *digit = operation(x ^ long_flip, y ^ short_flip) ^ flip;
+    }
+    if flip != 0 {
+        super::increment(out);
+    }
+    flip != 0
 }
 
 /// `(mantissa, exponent)` for [`compose`]: the top 64 bits, the lowest of them set if any bit below is.

@@ -6,7 +6,6 @@ use super::{
     zeroed,
 };
 use crate::algo::float_bits::compose;
-use std::iter::zip;
 
 /// Below this many limbs of quotient or divisor, algorithm D beats recursion.
 const RECURSION_CUTOFF: usize = 48;
@@ -136,6 +135,7 @@ pub(super) fn divide_normalized(quotient: &mut [u64], dividend: &mut [u64], divi
 }
 
 /// Divides in place by any trimmed `divisor`, which is left shifted. The top limb of `dividend` is zero.
+#[inline(always)]
 fn divide_in_place(quotient: &mut [u64], dividend: &mut [u64], divisor: &mut [u64]) -> Result<(), Stop> {
     let shift = divisor[divisor.len() - 1].leading_zeros();
     limbs::shift_up(divisor, shift);
@@ -179,8 +179,8 @@ pub fn divide(quotient: &mut [u32], remainder: &mut [u32], a: &[u32], b: &[u32])
         limbs::pack(dividend, a);
         limbs::pack(divisor, b);
         divide_in_place(result, dividend, divisor)?;
-        zip([quotient, remainder], [result, &mut dividend[..b_length]])
-            .for_each(|(out, part)| limbs::unpack(out, part));
+        limbs::unpack(quotient, result);
+        limbs::unpack(remainder, &dividend[..b_length]);
         Ok(())
     })
 }

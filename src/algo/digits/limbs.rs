@@ -30,28 +30,63 @@ fn digit_at(limbs: &[u64], index: usize) -> u32 {
     ((limb(0) | limb(1) << 64) >> skipped) as u32 & MASK
 }
 
+/// Converts whole blocks, and gives what is left of both sides.
 #[inline(always)]
-fn repack<From, To, const FROM: usize, const TO: usize>(
-    out: &mut [To],
-    input: &[From],
+fn repack<'a, 'b, From, To, const FROM: usize, const TO: usize>(
+    out: &'a mut [To],
+    input: &'b [From],
     at: impl Fn(&[From], usize) -> To,
-) {
+) -> (&'a mut [To], &'b [From]) {
     let blocks = (input.len() / FROM).min(out.len() / TO);
     for (to, from) in zip(out.as_chunks_mut::<TO>().0, input.as_chunks::<FROM>().0) {
         *to = std::array::from_fn(|index| at(from, index));
     }
-    for (index, slot) in out[blocks * TO..].iter_mut().enumerate() {
-        *slot = at(&input[blocks * FROM..], index);
+    (&mut out[blocks * TO..], &input[blocks * FROM..])
+}
+
+/// Gives the limbs of a magnitude one by one, and then zeros.
+#[inline(always)]
+pub fn to_limbs(digits: &[u32]) -> impl FnMut() -> u64 {
+    let (mut digits, mut pending, mut count) = (digits.iter(), 0, 0);
+    move || {
+        let mut limb = std::mem::take(&mut pending);
+        for &digit in digits.by_ref() {
+            limb |= u64::from(digit) << count;
+            count += SHIFT;
+            if count >= 64 {
+                count -= 64;
+                pending = u64::from(digit) >> (SHIFT - count);
+                break;
+            }
+        }
+        limb
+    }
+}
+
+/// Fills `out` with the low digits of a magnitude.
+#[inline(always)]
+pub fn from_limbs(out: &mut [u32], mut limbs: impl Iterator<Item = u64>) {
+    let (mut pending, mut count) = (0, 0);
+    for digit in out {
+        if count >= SHIFT {
+            (*digit, pending, count) = (pending as u32 & MASK, pending >> SHIFT, count - SHIFT);
+        } else {
+            let limb = limbs.next().unwrap_or(0);
+            *digit = (pending | limb << count) as u32 & MASK;
+            (pending, count) = (limb >> (SHIFT - count), count + 64 - SHIFT);
+        }
     }
 }
 
 pub fn pack<'a>(out: &'a mut [u64], digits: &[u32]) -> &'a [u64] {
-    repack::<_, _, BLOCK_DIGITS, BLOCK_LIMBS>(out, digits, limb_at);
+    let (rest, digits) = repack::<_, _, BLOCK_DIGITS, BLOCK_LIMBS>(out, digits, limb_at);
+    rest.fill_with(to_limbs(digits));
     out
 }
 
 pub fn unpack(out: &mut [u32], limbs: &[u64]) {
-    repack::<_, _, BLOCK_LIMBS, BLOCK_DIGITS>(out, limbs, digit_at);
+    let (rest, limbs) = repack::<_, _, BLOCK_LIMBS, BLOCK_DIGITS>(out, limbs, digit_at);
+    from_limbs(rest, limbs.iter().copied());
 }
 
 pub fn from_digits(digits: &[u32]) -> Result<Vec<u64>, Stop> {
@@ -216,8 +251,10 @@ fn karatsuba(out: &mut [u64], a: &[u64], b: &[u64], scratch: &mut [u64]) -> Resu
 /// `out = a * b`, where `out` is as long as both together.
 pub fn multiply(out: &mut [u64], a: &[u64], b: &[u64]) -> Result<(), Stop> {
     let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
-    let room = if shorter < KARATSUBA_CUTOFF { 0 } else { 2 * longer.min(2 * shorter) + 256 };
-    karatsuba(out, a, b, &mut zeroed(room)?)
+    if shorter < KARATSUBA_CUTOFF {
+        return karatsuba(out, a, b, &mut []);
+    }
+    karatsuba(out, a, b, &mut zeroed(2 * longer.min(2 * shorter) + 256)?)
 }
 
 /// `a * b`, trimmed.

@@ -60,13 +60,45 @@ pub fn trimmed<T: Default + PartialEq>(number: &[T]) -> &[T] {
 
 #[inline]
 pub fn compare<T: Ord>(a: &[T], b: &[T]) -> Ordering {
-    a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
+    a.len().cmp(&b.len()).then_with(|| highest_difference(a, b).map_or(Ordering::Equal, |top| a[top].cmp(&b[top])))
 }
 
-/// The value of at most four digits, or else its low 128 bits.
-#[inline]
+/// The last place where two numbers of one length differ.
+#[inline(always)]
+pub fn highest_difference<T: Eq>(a: &[T], b: &[T]) -> Option<usize> {
+    let (b, mut length) = (&b[..a.len()], a.len());
+    while length >= 8 && a[length - 8..length] == b[length - 8..length] {
+        length -= 8;
+    }
+    (0..length).rfind(|&index| a[index] != b[index])
+}
+
+/// The value of two digits.
+#[inline(always)]
+fn joined([low, high]: [u32; 2]) -> u64 {
+    u64::from(low) | u64::from(high) << SHIFT
+}
+
+/// The two low digits of a word.
+#[inline(always)]
+pub fn split(word: u64) -> [u32; 2] {
+    [word as u32 & MASK, (word >> SHIFT) as u32 & MASK]
+}
+
+/// The value of the two lowest digits.
+#[inline(always)]
+pub fn low_word(digits: &[u32]) -> u64 {
+    match *digits {
+        [] => 0,
+        [only] => only.into(),
+        [low, high, ..] => joined([low, high]),
+    }
+}
+
+/// The value of the four lowest digits.
+#[inline(always)]
 pub fn to_u128(digits: &[u32]) -> u128 {
-    digits.iter().rev().fold(0, |value, &digit| value << SHIFT | u128::from(digit))
+    u128::from(low_word(digits)) | u128::from(digits.get(2..).map_or(0, low_word)) << (2 * SHIFT)
 }
 
 /// Fills `out` with the low digits of `value`.
@@ -81,7 +113,7 @@ pub fn from_u128(out: &mut [u32], mut value: u128) {
 /// A factor of up to this many digits is not worth repacking into limbs.
 const REPACKING_CUTOFF: usize = 10;
 /// Fewer digits than this are not worth a vector loop.
-const VECTOR_WORTHY: usize = 12;
+pub const VECTOR_WORTHY: usize = 16;
 
 /// Stores the low bits of a signed `sum + carry`, and returns the rest.
 #[inline(always)]
@@ -124,10 +156,9 @@ fn combine(out: &mut [u32], a: &[u32], b: &[u32], operation: impl Fn(u32, u32) -
     carry
 }
 
-/// `out = a + b`, where `out` is one digit longer than the longer operand.
+/// `out = a + b`, where `out` is one digit longer than `a`, and `b` no longer than `a`.
 #[inline(always)]
 pub fn add(out: &mut [u32], a: &[u32], b: &[u32]) {
-    let (a, b) = if a.len() < b.len() { (b, a) } else { (a, b) };
     out[a.len()] = combine(&mut out[..a.len()], a, b, u32::wrapping_add) as u32;
 }
 
@@ -170,7 +201,6 @@ pub fn multiply_by_digit(out: &mut [u32], a: &[u32], factor: u32) {
 /// `out = a * factor`, two digits at a step. To `ACCUMULATE` adds the first `a.len()` digits that `out` held.
 #[inline(always)]
 fn multiply_by_word<const ACCUMULATE: bool>(out: &mut [u32], a: &[u32], factor: u64) {
-    let joined = |[low, high]: [u32; 2]| u64::from(low) | u64::from(high) << SHIFT;
     let (pairs, odd) = a.as_chunks::<2>();
     let (low, high) = out.split_at_mut(2 * pairs.len());
     // Scaled so that the two halves of the machine product are the next carry and sixty bits of result.
@@ -179,7 +209,7 @@ fn multiply_by_word<const ACCUMULATE: bool>(out: &mut [u32], a: &[u32], factor: 
     for (slot, &pair) in zip(low.as_chunks_mut::<2>().0, pairs) {
         let product = u128::from(joined(pair)) * scaled;
         let sum = (product as u64 >> 4) + if ACCUMULATE { joined(*slot) } else { 0 } + carry;
-        *slot = [sum as u32 & MASK, (sum >> SHIFT) as u32 & MASK];
+        *slot = split(sum);
         carry = (product >> 64) as u64 + (sum >> (2 * SHIFT));
     }
     let held = if ACCUMULATE { to_u128(&high[..odd.len()]) } else { 0 };

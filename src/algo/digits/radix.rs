@@ -1,7 +1,8 @@
 //! Magnitudes to and from text, by divide and conquer where the radix is not a power of two.
 
 use super::division::{Reciprocal, divide_limbs};
-use super::{SHIFT, Stop, bit_length, from_groups, limbs, to_groups, trimmed, zeroed};
+use super::{SHIFT, Stop, bit_length, limbs, low_word, split, trimmed, zeroed};
+use crate::algo::text::leading_run;
 use std::iter::zip;
 
 /// Up to this many limbs, converting a word at a time beats splitting the number.
@@ -11,14 +12,20 @@ const DECIMALS_PER_LIMB: usize = 19;
 const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const DECIMAL_LIMB: u64 = 10u64.pow(DECIMALS_PER_LIMB as u32);
 
-/// The value of an ASCII digit in radixes up to 36; 37 for any other byte.
-#[inline]
-pub const fn digit_value(byte: u8) -> u8 {
-    match byte {
-        b'0'..=b'9' => byte - b'0',
-        b'a'..=b'z' | b'A'..=b'Z' => (byte | 0x20) - b'a' + 10,
-        _ => 37,
+/// The value of each ASCII digit in radixes up to 36; 37 for any other byte.
+pub const DIGIT_VALUES: [u8; 256] = {
+    let (mut table, mut value) = ([37; 256], 0);
+    while value < 36 {
+        let digit = if value < 10 { b'0' + value } else { b'a' + value - 10 };
+        (table[digit as usize], table[digit.to_ascii_uppercase() as usize]) = (value, value);
+        value += 1;
     }
+    table
+};
+
+#[inline(always)]
+pub fn digit_value(byte: u8) -> u8 {
+    DIGIT_VALUES[usize::from(byte)]
 }
 
 /// Writes `value` in decimal at the end of `out`, which has room, and returns where it starts.
@@ -70,74 +77,113 @@ fn repeated_squares(base: u64, words: usize) -> Result<Vec<Vec<u64>>, Stop> {
     Ok(squares)
 }
 
-/// Writes `number` at the end of `out`, which is full of `0` and a whole number of words long.
-fn fill_decimal(out: &mut [u8], mut number: Vec<u64>, squares: &[Vec<u64>]) -> Result<(), Stop> {
+/// Writes `number`, which is used up, at the end of `out`, which is full of `0` and a whole number of words long.
+fn fill_decimal(out: &mut [u8], mut number: &mut [u64], squares: &[Vec<u64>]) -> Result<(), Stop> {
     let words = out.len() / DECIMALS_PER_LIMB;
     if words > SPLIT_CUTOFF {
         let level = (words - 1).ilog2() as usize;
-        let (high, low) = divide_limbs(&number, &squares[level])?;
+        let (mut high, mut low) = divide_limbs(number, &squares[level])?;
         let (left, right) = out.split_at_mut(out.len() - (DECIMALS_PER_LIMB << level));
-        fill_decimal(left, high, squares)?;
-        return fill_decimal(right, low, squares);
+        fill_decimal(left, &mut high, squares)?;
+        return fill_decimal(right, &mut low, squares);
     }
     const RECIPROCAL: Reciprocal = Reciprocal::new(DECIMAL_LIMB);
     for word in out.rchunks_mut(DECIMALS_PER_LIMB) {
         let mut remainder = 0;
         number.iter_mut().rev().for_each(|limb| (*limb, remainder) = RECIPROCAL.divide(remainder, *limb));
-        limbs::trim(&mut number);
+        let length = trimmed(number).len();
+        number = &mut number[..length];
         write_decimal(word, remainder);
     }
     Ok(())
 }
 
-/// The lower-case ASCII digits of a magnitude, in radix 10 or a power of two up to 16.
-pub fn to_text(digits: &[u32], radix: u32) -> Result<Vec<u8>, Stop> {
-    if radix.is_power_of_two() {
-        let mut text = zeroed(bit_length(digits).div_ceil(radix.ilog2() as usize).max(1))?;
-        for (byte, group) in zip(text.iter_mut().rev(), to_groups(digits, radix.ilog2())) {
-            *byte = HEX_DIGITS[group as usize & 15];
-        }
-        return Ok(text);
+/// The room that [`to_text`] needs.
+pub fn text_room(digits: &[u32], radix: u32) -> usize {
+    match radix {
+        // A word of decimals holds a little more than 63 bits.
+        10 => (bit_length(digits) / 63 + 1) * DECIMALS_PER_LIMB,
+        _ => digits.len().div_ceil(2) * per_digit_pair(radix),
     }
-    // A word of decimals holds a little more than 63 bits.
-    let words = bit_length(digits) / 63 + 1;
-    let mut text = zeroed(words * DECIMALS_PER_LIMB)?;
-    text.fill(b'0');
-    fill_decimal(&mut text, limbs::from_digits(digits)?, &repeated_squares(DECIMAL_LIMB, words)?)?;
-    let zeros = text.iter().position(|&byte| byte != b'0').unwrap_or(text.len() - 1);
-    text.drain(..zeros);
-    Ok(text)
 }
 
-fn read_words(text: &[u8], radix: u64, per_word: usize, squares: &[Vec<u64>]) -> Result<Vec<u64>, Stop> {
-    let words = text.len().div_ceil(per_word);
-    let mut number = zeroed(words)?;
-    if words > SPLIT_CUTOFF {
-        let level = (words - 1).ilog2() as usize;
+/// How many characters two digits take in a radix that is a power of two: always a whole number.
+fn per_digit_pair(radix: u32) -> usize {
+    (2 * SHIFT / radix.ilog2()) as usize
+}
+
+#[inline(always)]
+fn fill_bit_groups<const BITS: u32>(out: &mut [u8], digits: &[u32]) {
+    for (part, pair) in zip(out.rchunks_exact_mut(per_digit_pair(1 << BITS)), digits.chunks(2)) {
+        let word = low_word(pair);
+        for (slot, place) in zip(part.iter_mut().rev(), 0..) {
+            *slot = HEX_DIGITS[(word >> (place * BITS)) as usize & ((1 << BITS) - 1)];
+        }
+    }
+}
+
+/// Writes a magnitude that is not zero, in lower case and in radix 2, 8, 10 or 16, at the end of `out`, which is as
+/// long as [`text_room`] says. Returns where it starts.
+pub fn to_text(out: &mut [u8], digits: &[u32], radix: u32) -> Result<usize, Stop> {
+    match radix {
+        2 => fill_bit_groups::<1>(out, digits),
+        8 => fill_bit_groups::<3>(out, digits),
+        16 => fill_bit_groups::<4>(out, digits),
+        _ => limbs::with_scratch(limbs::length_for(digits), |number| {
+            out.fill(b'0');
+            limbs::pack(number, digits);
+            fill_decimal(out, number, &repeated_squares(DECIMAL_LIMB, out.len() / DECIMALS_PER_LIMB)?)
+        })?,
+    }
+    Ok(leading_run(out, |byte| byte == b'0'))
+}
+
+#[inline(always)]
+fn read_word(text: &[u8], radix: u64) -> u64 {
+    text.iter().fold(0, |value, &byte| value * radix + u64::from(digit_value(byte)))
+}
+
+/// Fills `number`, which is zero and has a limb for each word of the text.
+fn read_words(number: &mut [u64], text: &[u8], radix: u64, per_word: usize, squares: &[Vec<u64>]) -> Result<(), Stop> {
+    if number.len() > SPLIT_CUTOFF {
+        let level = (number.len() - 1).ilog2() as usize;
         let (left, right) = text.split_at(text.len() - (per_word << level));
-        let high = read_words(left, radix, per_word, squares)?;
-        limbs::add_assign(&mut number, &limbs::product(trimmed(&high), &squares[level])?);
-        limbs::add_assign(&mut number, &read_words(right, radix, per_word, squares)?);
-        return Ok(number);
+        let mut high = zeroed(number.len() - (1 << level))?;
+        read_words(&mut high, left, radix, per_word, squares)?;
+        read_words(&mut number[..1 << level], right, radix, per_word, squares)?;
+        limbs::add_assign(number, &limbs::product(trimmed(&high), &squares[level])?);
+        return Ok(());
     }
     let base = radix.pow(per_word as u32);
     for (filled, word) in text.rchunks(per_word).rev().enumerate() {
-        let value = word.iter().fold(0, |value, &byte| value * radix + u64::from(digit_value(byte)));
+        // A constant radix multiplies faster.
+        let value = if radix == 10 { read_word(word, 10) } else { read_word(word, radix) };
         number[filled] = limbs::scale(&mut number[..filled], base, value);
     }
-    Ok(number)
+    Ok(())
 }
 
-/// The magnitude that `text`, all of it valid digits in `radix`, spells.
-pub fn from_text(text: &[u8], radix: u32) -> Result<Vec<u32>, Stop> {
+/// The room that [`from_text`] needs for `length` characters.
+pub fn digit_room(length: usize, radix: u32) -> usize {
+    // A third of a bit is the finest step, which suits radix 10.
+    let thirds = (radix.pow(3) - 1).ilog2() as usize + 1;
+    (length * thirds).div_ceil(3 * 2 * SHIFT as usize) * 2
+}
+
+/// Fills `out`, which is as long as [`digit_room`] says, with the magnitude that valid digits in `radix` spell.
+pub fn from_text(out: &mut [u32], text: &[u8], radix: u32) -> Result<(), Stop> {
     if radix.is_power_of_two() {
-        let mut digits = zeroed((text.len() * radix.ilog2() as usize).div_ceil(SHIFT as usize))?;
-        from_groups(&mut digits, text.iter().rev().map(|&byte| digit_value(byte).into()), radix.ilog2());
-        limbs::trim(&mut digits);
-        return Ok(digits);
+        for (pair, part) in zip(out.as_chunks_mut().0, text.rchunks(per_digit_pair(radix))) {
+            *pair = split(part.iter().fold(0, |word, &byte| word << radix.ilog2() | u64::from(digit_value(byte))));
+        }
+        return Ok(());
     }
     let radix = u64::from(radix);
-    let per_word = u64::MAX.ilog(radix);
-    let squares = repeated_squares(radix.pow(per_word), text.len().div_ceil(per_word as usize))?;
-    limbs::to_digits(&read_words(text, radix, per_word as usize, &squares)?)
+    let per_word = if radix == 10 { DECIMALS_PER_LIMB } else { u64::MAX.ilog(radix) as usize };
+    let words = text.len().div_ceil(per_word);
+    limbs::with_scratch(words, |number| {
+        read_words(number, text, radix, per_word, &repeated_squares(radix.pow(per_word as u32), words)?)?;
+        limbs::unpack(out, number);
+        Ok(())
+    })
 }

@@ -40,7 +40,7 @@ fn built(length: usize, fill: impl FnOnce(&mut [u32])) -> Vec<u32> {
 }
 
 fn sum(a: &[u32], b: &[u32]) -> Vec<u32> {
-    built(a.len().max(b.len()) + 1, |out| add(out, a, b))
+    built(a.len().max(b.len()) + 1, |out| if a.len() < b.len() { add(out, b, a) } else { add(out, a, b) })
 }
 
 fn product(a: &[u32], b: &[u32]) -> Vec<u32> {
@@ -119,18 +119,29 @@ fn shifts_multiply_and_divide_by_powers_of_two() {
     });
 }
 
+fn spelled(digits: &[u32], radix: u32) -> Vec<u8> {
+    let mut text = vec![0; text_room(digits, radix)];
+    let start = to_text(&mut text, digits, radix).unwrap();
+    text.split_off(start)
+}
+
+fn parsed(text: &[u8], radix: u32) -> Vec<u32> {
+    built(digit_room(text.len(), radix), |out| from_text(out, text, radix).unwrap())
+}
+
 #[test]
 fn machine_sized_results_agree_with_the_machine() {
     for_pairs(2000, 4, |a, b| {
         let (x, y) = (to_u128(a) as i128, to_u128(b) as i128);
         assert_eq!(to_f64(a), x as f64);
-        assert_eq!(to_text(a, 10).unwrap(), x.to_string().as_bytes());
+        assert_eq!(spelled(a, 10), x.to_string().as_bytes());
         if x.max(y) < 1 << 53 {
             assert_eq!(ratio(a, b), Ok(x as f64 / y as f64));
         }
         let mut negative = false;
         let out = built(5, |out| negative = bitwise(out, (true, a), (false, b), |p, q| p ^ q));
-        assert_eq!((negative, to_u128(&out)), (true, (-x ^ y).unsigned_abs()));
+        let magnitude = to_u128(&out) | u128::from(*out.get(4).unwrap_or(&0)) << (4 * SHIFT);
+        assert_eq!((negative, magnitude), (true, (-x ^ y).unsigned_abs()));
     });
 }
 
@@ -138,10 +149,10 @@ fn machine_sized_results_agree_with_the_machine() {
 fn text_reads_back() {
     for_pairs(150, 700, |a, _| {
         for radix in [2, 8, 10, 16] {
-            let text = to_text(a, radix).unwrap();
-            assert_eq!(from_text(&text, radix).unwrap(), a);
+            let text = spelled(a, radix);
+            assert_eq!(parsed(&text, radix), a);
             let in_radix_36 = text.iter().fold(0, |value, &byte| (value * 36 + u128::from(digit_value(byte))) % PRIME);
-            assert_eq!(residue(&from_text(&text, 36).unwrap()), in_radix_36);
+            assert_eq!(residue(&parsed(&text, 36)), in_radix_36);
         }
     });
 }
@@ -164,7 +175,7 @@ fn modular_powers_agree_with_repeated_squaring() {
         let modulus = sum(modulus, &[1]);
         let base = divmod(&product(exponent, &[12345, 678]), &modulus).1;
         let mut expected = vec![1];
-        for bit in to_text(exponent, 2).unwrap() {
+        for bit in spelled(exponent, 2) {
             let factor: &[u32] = if bit == b'1' { &base } else { &[1] };
             expected = divmod(&product(&product(&expected, &expected), factor), &modulus).1;
         }

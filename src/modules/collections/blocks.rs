@@ -93,10 +93,10 @@ impl Cursor {
 pub struct DequeObject {
     pub ob_base: PyVarObject,
     pub ends: [Cursor; 2],
+    /// `usize::MAX` for no limit. It parts two counters that the compiler would load as one, and so stall.
+    pub maxlen: usize,
     /// Changes whenever items move, so that iterators can tell.
     pub state: usize,
-    /// `usize::MAX` for no limit.
-    pub maxlen: usize,
     pub weakreflist: *mut PyObject,
 }
 

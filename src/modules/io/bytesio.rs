@@ -122,6 +122,7 @@ unsafe fn bytesio_read(stream: *mut BytesIO, limit: Limit) -> PyResult {
 }
 
 #[inline]
+#[inline]
 unsafe fn bytesio_readline(stream: *mut BytesIO, limit: Limit) -> PyResult {
     let rest = unread(stream)?;
     let rest = &rest[..limit.cap(rest.len())];
@@ -143,8 +144,8 @@ unsafe fn bytesio_readlines(stream: *mut BytesIO, hint: *mut PyObject) -> PyResu
     while (hint <= 0 || total < hint)
         && let Some(line) = bytesio_iternext(stream)?
     {
-        PyList_Append(*lines, *line).check()?;
         total += Py_SIZE(*line);
+        list_push(lines.cast(), line)?;
     }
     Ok(lines)
 }

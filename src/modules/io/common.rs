@@ -202,7 +202,7 @@ pub unsafe fn append_bytes(bytes: &mut Vec<u8>, more: &[u8]) -> PyResult<()> {
 /// How long the first line of `bytes` is, if it ends there.
 #[inline]
 pub fn binary_line_length(bytes: &[u8]) -> Option<usize> {
-    memchr::memchr(b'\n', bytes).map(|index| index + 1)
+    crate::algo::text::find_unit(bytes, b'\n').map(|index| index + 1)
 }
 
 /// A copy of an in-memory stream's dict for `__getstate__`, if it has one.

@@ -35,8 +35,8 @@ trait Scheme: Copy {
         *self.bounds(pool, position).start()
     }
 
-    /// Steps to the next result, and gives the first position that changed.
-    unsafe fn advance(self, pool: Pool, indices: &mut [usize]) -> Option<usize>;
+    /// Steps to the next result, if there is one. `chose` hears of each position that changes, with its new index.
+    unsafe fn advance(self, pool: Pool, indices: &mut [usize], chose: impl Fn(usize, usize)) -> bool;
 
     unsafe fn item(self, pool: Pool, _position: usize, index: usize) -> *mut PyObject {
         pool[index]
@@ -74,15 +74,17 @@ impl Scheme for Product {
     }
 
     #[inline(always)]
-    unsafe fn advance(self, pools: Pool, indices: &mut [usize]) -> Option<usize> {
+    unsafe fn advance(self, pools: Pool, indices: &mut [usize], chose: impl Fn(usize, usize)) -> bool {
         for (position, (index, &pool)) in indices.iter_mut().zip(pools).enumerate().rev() {
-            if *index + 1 < Py_SIZE(pool) as usize {
+            if likely(*index + 1 < Py_SIZE(pool) as usize) {
                 *index += 1;
-                return Some(position);
+                chose(position, *index);
+                return true;
             }
             *index = 0;
+            chose(position, 0);
         }
-        None
+        false
     }
 
     #[inline(always)]
@@ -112,14 +114,17 @@ impl<const GAP: usize> Scheme for Combinations<GAP> {
     }
 
     #[inline(always)]
-    unsafe fn advance(self, pool: Pool, indices: &mut [usize]) -> Option<usize> {
-        let changed = (0..self.r).rfind(|&position| indices[position] < *self.bounds(pool, position).end())?;
-        let lowest = indices[changed] + 1;
-        for (index, later) in indices[changed..].iter_mut().zip(0..) {
-            *index = lowest + GAP * later;
+    unsafe fn advance(self, pool: Pool, indices: &mut [usize], chose: impl Fn(usize, usize)) -> bool {
+        let can_rise = |&position: &usize| indices[position] < *self.bounds(pool, position).end();
+        let Some(changed) = (0..self.r).rfind(can_rise) else { return false };
+        let mut next = indices[changed] + 1;
+        for (position, index) in indices.iter_mut().enumerate().skip(changed) {
+            *index = next;
+            chose(position, next);
+            next += GAP;
             keep_loop_rolled();
         }
-        Some(changed)
+        true
     }
 }
 
@@ -148,9 +153,9 @@ impl Scheme for Permutations {
     }
 
     #[inline(always)]
-    unsafe fn advance(self, _: Pool, indices: &mut [usize]) -> Option<usize> {
+    unsafe fn advance(self, _: Pool, indices: &mut [usize], chose: impl Fn(usize, usize)) -> bool {
         let (order, cycles) = indices.split_at_mut(self.n);
-        (0..self.r).rfind(|&position| {
+        let changed = (0..self.r).rfind(|&position| {
             let has_swaps = cycles[position] > 1;
             if has_swaps {
                 cycles[position] -= 1;
@@ -165,7 +170,8 @@ impl Scheme for Permutations {
                 cycles[position] = self.n - position;
             }
             has_swaps
-        })
+        });
+        changed.inspect(|&changed| (changed..self.r).for_each(|position| chose(position, order[position]))).is_some()
     }
 
     unsafe fn to_state(self, _: Pool, indices: &[usize]) -> PyResult {
@@ -208,40 +214,46 @@ unsafe fn indices<'a, S: Scheme>(this: *mut Chooser<S>) -> &'a mut [usize] {
     std::slice::from_raw_parts_mut((*this).indices, (*this).scheme.index_count(tuple_items((*this).pool)))
 }
 
-/// Gives a new reference to the item that is now at a position.
-#[inline(always)]
-unsafe fn choices<S: Scheme>(this: *mut Chooser<S>) -> impl Fn(Py_ssize_t) -> *mut PyObject {
-    let (scheme, pool, indices) = ((*this).scheme, tuple_items((*this).pool), (*this).indices);
-    move |position| Py_NewRef(scheme.item(pool, position as usize, *indices.offset(position)))
-}
-
 /// Makes a new tuple the last result.
-#[inline(always)]
+#[inline(never)]
 unsafe fn renew_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
-    let width = (*this).scheme.width(tuple_items((*this).pool)) as Py_ssize_t;
-    let result = tuple_from_fn(width, choices(this)).owned()?;
+    let (scheme, pool) = ((*this).scheme, tuple_items((*this).pool));
+    let chosen = |position| Py_NewRef(scheme.item(pool, position as usize, *(*this).indices.offset(position)));
+    let result = tuple_from_fn(scheme.width(pool) as Py_ssize_t, chosen).owned()?;
     Py_XSETREF(&raw mut (*this).result, Py_NewRef(*result));
     Ok(result)
 }
 
-unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> PyResult<Option<Owned>> {
+/// Makes a copy of the last result the last result.
+#[inline(always)]
+unsafe fn copy_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
+    // Allocating can run a finalizer that steps this iterator, so the items are read after it.
+    let fill = |places| copy_many_references(tuple_items((*this).result), places);
+    let copy = tuple_filled_by(Py_SIZE((*this).result), fill).owned()?;
+    Py_SETREF(&raw mut (*this).result, Py_NewRef(*copy));
+    Ok(copy)
+}
+
+unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> *mut PyObject {
     if (*this).stopped {
-        return Ok(None);
+        return null_mut();
     }
-    if !(*this).result.is_null() {
-        let Some(changed) = (*this).scheme.advance(tuple_items((*this).pool), indices(this)) else {
-            (*this).stopped = true;
-            return Ok(None);
-        };
-        if let Some(result) = reusable_tuple((*this).result) {
-            let chosen = choices(this);
-            for position in changed as Py_ssize_t..Py_SIZE(*result) {
-                Py_SETREF(_PyTuple_ITEMS(*result).offset(position), chosen(position));
-            }
-            return Ok(Some(result));
-        }
+    if (*this).result.is_null() {
+        return renew_result(this).into_c();
     }
-    renew_result(this).map(Some)
+    let Ok(result) = reusable_tuple((*this).result).map_or_else(|| copy_result(this), Ok) else { return null_mut() };
+    let (scheme, pool, places) = ((*this).scheme, tuple_items((*this).pool), _PyTuple_ITEMS(*result));
+    let chose = |position: usize, index| {
+        let item = scheme.item(pool, position, index);
+        // The pool keeps the old item alive.
+        (*places.add(position).replace(item)).ob_refcnt -= 1;
+        Py_INCREF(item);
+    };
+    if likely(!(*this).stopped && scheme.advance(pool, indices(this), chose)) {
+        return result.into_raw();
+    }
+    (*this).stopped = true;
+    null_mut()
 }
 
 unsafe fn chooser_reduce<S: Scheme>(this: *mut Chooser<S>) -> PyResult {

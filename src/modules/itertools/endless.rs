@@ -36,12 +36,18 @@ unsafe fn count_peek(this: *mut Count) -> PyResult {
 }
 
 unsafe fn count_next(this: *mut Count) -> PyResult {
-    let number = count_peek(this)?;
-    if (*this).cnt == PY_SSIZE_T_MAX {
-        Py_XSETREF(&raw mut (*this).long_cnt, PyNumber_Add(*number, (*this).long_step).check()?);
-    } else {
-        (*this).cnt += 1;
+    let count = (*this).cnt;
+    if count == PY_SSIZE_T_MAX {
+        return count_nextlong(this);
     }
+    (*this).cnt = count + 1;
+    long_from_i64(count as i64).owned()
+}
+
+#[inline(never)]
+unsafe fn count_nextlong(this: *mut Count) -> PyResult {
+    let number = count_peek(this)?;
+    Py_XSETREF(&raw mut (*this).long_cnt, PyNumber_Add(*number, (*this).long_step).check()?);
     Ok(number)
 }
 
@@ -89,7 +95,12 @@ unsafe fn cycle_new(ty: *mut PyTypeObject, iterable: *mut PyObject) -> PyResult 
     })
 }
 
-unsafe fn cycle_next(this: *mut Cycle) -> PyResult<Option<Owned>> {
+unsafe fn cycle_next(this: *mut Cycle) -> *mut PyObject {
+    if (*this).it.is_null() { replay(this).into_raw() } else { first_pass(this).into_c() }
+}
+
+#[inline(never)]
+unsafe fn first_pass(this: *mut Cycle) -> PyResult<Option<Owned>> {
     if let Some(it) = Owned::new_ref_or_none((*this).it) {
         if let Some(item) = pull_or_end(*it)? {
             if !(*this).replaying {
@@ -99,9 +110,14 @@ unsafe fn cycle_next(this: *mut Cycle) -> PyResult<Option<Owned>> {
         }
         Py_CLEAR(&raw mut (*this).it);
     }
+    Ok(replay(this))
+}
+
+#[inline(always)]
+unsafe fn replay(this: *mut Cycle) -> Option<Owned> {
     let (saved, index) = (list_items((*this).saved), (*this).index as usize);
     (*this).index = if index + 1 < saved.len() { (*this).index + 1 } else { 0 };
-    Ok(saved.get(index).map(|&item| Owned::new_ref(item)))
+    saved.get(index).map(|&item| Owned::new_ref(item))
 }
 
 unsafe fn cycle_reduce(this: *mut Cycle) -> PyResult {

@@ -114,6 +114,22 @@ unsafe fn tee_new(_: *mut PyTypeObject, iterable: *mut PyObject) -> PyResult {
 }
 
 unsafe fn tee_next(this: *mut Tee) -> PyResult<Option<Owned>> {
+    let (link, index) = ((*this).data, (*this).index);
+    if index == buffered(link).len()
+        && index < LINKCELLS
+        && !(*link).it.is_null()
+        && !(*link).running
+        && let Some(item) = ready_item((*link).it)
+    {
+        store(link, item);
+    }
+    let Some(&item) = buffered(link).get(index) else { return read_on(this) };
+    (*this).index = index + 1;
+    Ok(Some(Owned::new_ref(item)))
+}
+
+#[inline(never)]
+unsafe fn read_on(this: *mut Tee) -> PyResult<Option<Owned>> {
     while (*this).index == LINKCELLS {
         let link = (*this).data;
         if (*link).nextlink.is_null() {

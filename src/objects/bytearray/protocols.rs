@@ -88,7 +88,10 @@ unsafe fn bytearray_reduce(array: *mut PyObject) -> PyResult {
 #[unsafe(no_mangle)]
 pub static mut PyByteArrayIter_Type: PyTypeObject = PyTypeObject {
     tp_methods: BYTEARRAY_ITERATOR_METHODS,
-    ..index_iterator_type(c"bytearray_iterator", unaryfunc!(bytes_iter_next))
+    ..index_iterator_type(
+        c"bytearray_iterator",
+        unaryfunc!(|iterator: *mut IndexIterator| next_byte(iterator, PyByteArray_AS_STRING)),
+    )
 };
 
 #[unsafe(no_mangle)]

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::ops::Deref;
 
+use crate::algo::digits::digit_value;
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 /// The few ASCII characters that stand for one character.
 #[derive(Clone, Copy)]
 pub struct EscapeSequence {
-    text: [u8; 10],
+    text: [u8; Self::ROOM],
     length: usize,
 }
 
@@ -28,9 +30,12 @@ impl fmt::Display for EscapeSequence {
 }
 
 impl EscapeSequence {
+    /// The room that writing one takes, which is more than its length.
+    pub const ROOM: usize = size_of::<u128>();
+
     #[inline(always)]
     pub fn of(ascii: &[u8]) -> Self {
-        let mut text = [0; 10];
+        let mut text = [0; Self::ROOM];
         text[..ascii.len()].copy_from_slice(ascii);
         EscapeSequence { text, length: ascii.len() }
     }
@@ -45,26 +50,33 @@ impl EscapeSequence {
         }
     }
 
+    /// Built in a register, since a wide load must wait long for several narrow stores.
     #[inline(always)]
     fn with_digits<const DIGITS: usize>(letter: u8, ch: u32) -> Self {
-        let mut text = [b'\\', letter, 0, 0, 0, 0, 0, 0, 0, 0];
-        (0..DIGITS)
-            .for_each(|place| text[1 + DIGITS - place] = b"0123456789abcdef"[(ch >> (4 * place)) as usize & 0xf]);
-        EscapeSequence { text, length: 2 + DIGITS }
+        let digit = |place: usize| u64::from(b"0123456789abcdef"[(ch >> (4 * place)) as usize & 0xf]);
+        let digits = (0..DIGITS).fold(0, |digits, place| digits << 8 | digit(place));
+        let text = u128::from(digits) << 16 | u128::from(u16::from_le_bytes([b'\\', letter]));
+        EscapeSequence { text: text.to_le_bytes(), length: 2 + DIGITS }
     }
 
-    /// Copying the whole array costs less than copying a varying part of it.
+    /// Gives the length. Copying the whole array costs less than copying a varying part of it.
+    #[inline(always)]
+    pub fn write_into(self, room: &mut [u8]) -> usize {
+        room[..Self::ROOM].copy_from_slice(&self.text);
+        self.length
+    }
+
     #[inline(always)]
     pub unsafe fn write_to(self, out: &mut BytesWriter) -> PyResult<()> {
-        out.spare(self.text.len())?.copy_from_slice(&self.text);
-        out.advance(self.length);
+        let length = self.write_into(out.spare(Self::ROOM)?);
+        out.advance(length);
         Ok(())
     }
 
     /// `&#8364;`.
     pub fn xml_reference(ch: u32) -> Self {
         let digits = ch.checked_ilog10().unwrap_or(0) as usize + 1;
-        let mut text = *b"&#;;;;;;;;";
+        let mut text = *b"&#;;;;;;;;;;;;;;";
         (0..digits).for_each(|place| text[1 + digits - place] = b'0' + (ch / 10_u32.pow(place as u32) % 10) as u8);
         EscapeSequence { text, length: 3 + digits }
     }
@@ -92,17 +104,23 @@ pub(crate) fn simple_escape_value(letter: u8) -> Option<u8> {
 /// The value of up to `limit` digits at the start of `text`, and how many there are.
 #[inline(always)]
 pub(crate) fn leading_digits(text: &[u8], radix: u32, limit: usize) -> (u32, usize) {
-    let digits = text.iter().take(limit).map_while(|&digit| char::from(digit).to_digit(radix));
+    let digits = text.iter().take(limit).map(|&digit| u32::from(digit_value(digit))).take_while(|&digit| digit < radix);
     digits.fold((0, 0), |(value, count), digit| (value * radix + digit, count + 1))
 }
 
 fn escaped_length(text: &[u8], quote: u8) -> usize {
-    let width = |&byte: &u8| match byte {
-        b'\\' | b'\t' | b'\n' | b'\r' => 2,
-        0x20..0x7f => 1 + usize::from(byte == quote),
-        _ => 4,
+    let width = |&byte: &u8| -> u8 {
+        let has_letter = [b'\\', b'\t', b'\n', b'\r', quote].iter().fold(false, |any, &other| any | (byte == other));
+        if has_letter {
+            2
+        } else if (0x20..0x7f).contains(&byte) {
+            1
+        } else {
+            4
+        }
     };
-    text.iter().map(width).sum()
+    // Short enough to count in byte lanes.
+    text.chunks(48).map(|block| usize::from(block.iter().map(width).sum::<u8>())).sum()
 }
 
 fn escape_into(out: &mut [u8], text: &[u8], quote: u8) {
@@ -110,15 +128,18 @@ fn escape_into(out: &mut [u8], text: &[u8], quote: u8) {
         return out.copy_from_slice(text);
     }
     let mut at = 0;
-    let mut put = |byte| {
-        out[at] = byte;
-        at += 1;
-    };
     for &byte in text {
-        match EscapeSequence::in_literal(byte.into()) {
-            Some(escape) => escape.iter().copied().for_each(&mut put),
-            None if byte == quote => [b'\\', quote].into_iter().for_each(&mut put),
-            None => put(byte),
+        let escape = EscapeSequence::in_literal(byte.into())
+            .or_else(|| (byte == quote).then(|| EscapeSequence::of(&[b'\\', quote])));
+        match escape {
+            Some(escape) => {
+                copy_slice(&mut out[at..], &escape);
+                at += escape.len();
+            }
+            None => {
+                out[at] = byte;
+                at += 1;
+            }
         }
     }
 }

@@ -184,10 +184,13 @@ pub(crate) unsafe fn bytes_repeat(string: *mut PyObject, count: Py_ssize_t) -> P
     }
 }
 
-pub(crate) unsafe fn bytes_iter_next(iterator: *mut IndexIterator) -> *mut PyObject {
-    next_by_index(iterator, |string, index| {
-        long_from_i64((*ByteString::contents(string).as_ptr().offset(index)).into())
-    })
+/// The `tp_iternext` of the type whose contents `start` finds.
+#[inline(always)]
+pub(crate) unsafe fn next_byte(
+    iterator: *mut IndexIterator,
+    start: unsafe fn(*mut PyObject) -> *mut c_char,
+) -> *mut PyObject {
+    next_by_index(iterator, |string, index| long_from_i64((*start(string).offset(index) as u8).into()))
 }
 
 /// Under `-b`, warns of an operation that mixes bytes with text.

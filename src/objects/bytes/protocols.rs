@@ -104,7 +104,10 @@ unsafe fn bytes_getnewargs(bytes: *mut PyObject) -> PyResult {
 }
 
 #[unsafe(no_mangle)]
-pub static mut PyBytesIter_Type: PyTypeObject = index_iterator_type(c"bytes_iterator", unaryfunc!(bytes_iter_next));
+pub static mut PyBytesIter_Type: PyTypeObject = index_iterator_type(
+    c"bytes_iterator",
+    unaryfunc!(|iterator: *mut IndexIterator| next_byte(iterator, PyBytes_AS_STRING)),
+);
 
 #[unsafe(no_mangle)]
 pub static mut PyBytes_Type: PyTypeObject = PyTypeObject {

@@ -46,13 +46,14 @@ pub(super) struct Decoder<'a> {
     out: TextWriter,
     encoding: &'static CStr,
     errors: Errors,
-    policy: ErrorPolicy,
+    pub policy: ErrorPolicy,
     /// The handler and the one exception that it is given each time.
     recovery: Option<(Owned, Owned)>,
 }
 
 impl<'a> Decoder<'a> {
     /// The output starts with room for `expected` characters.
+    #[inline(always)]
     pub unsafe fn new(input: &'a [u8], expected: usize, encoding: &'static CStr, errors: Errors) -> Self {
         let mut out = TextWriter::new();
         (out.0.min_length, out.0.overallocate) = (expected as Py_ssize_t, 0);
@@ -153,6 +154,7 @@ impl<'a> Decoder<'a> {
         self.emit_str(replacement)
     }
 
+    #[inline(always)]
     pub unsafe fn finish(self, consumed: Consumed) -> PyResult {
         if let Some(consumed) = consumed {
             *consumed = self.at as Py_ssize_t;

@@ -36,6 +36,7 @@ struct Encoder<E> {
 }
 
 /// Appends the encoded string to `out`.
+#[inline(always)]
 pub(super) unsafe fn encode_with(
     encoding: impl Encoding,
     string: *mut PyObject,
@@ -56,18 +57,17 @@ impl<E: Encoding> Encoder<E> {
             if at == text.len() {
                 return Ok(());
             }
-            at = self.recover(at..at + self.encoding.bad_run(&text[at..])?)?;
+            let bad = at..at + self.encoding.bad_run(&text[at..])?;
+            at = if self.policy == ErrorPolicy::Ignore { bad.end } else { self.recover(text, bad)? };
         }
     }
 
     /// Says where to go on from.
     #[inline(never)]
-    unsafe fn recover(&mut self, mut bad: Range<usize>) -> PyResult<usize> {
-        let (policy, text) = (self.policy, units(self.string));
-        for index in bad.clone() {
-            let ch = text.at(index);
+    unsafe fn recover<T: Unit>(&mut self, text: &[T], mut bad: Range<usize>) -> PyResult<usize> {
+        let policy = self.policy;
+        for ch in text[bad.clone()].iter().map(|ch| ch.code()) {
             let replacement = match policy {
-                ErrorPolicy::Ignore => break,
                 ErrorPolicy::Strict if E::UNIT_SIZE == 1 && !E::ASCII_REPLACEMENTS => return self.raise(bad),
                 ErrorPolicy::Replace if E::EXTENDS_ASCII => return self.out.repeat(b'?', bad.len()).map(|()| bad.end),
                 ErrorPolicy::Replace => EscapeSequence::of(b"?"),

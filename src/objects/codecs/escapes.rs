@@ -2,7 +2,7 @@
 
 use super::decoder::Decoder;
 use super::text_argument;
-use crate::algo::text::Unit;
+use crate::algo::text::{Unit, leading_run};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -27,7 +27,7 @@ pub unsafe fn character_names() -> PyResult<&'static _PyUnicode_Name_CAPI> {
 unsafe fn read_to_escape<'a>(decoder: &mut Decoder<'a>) -> PyResult<Option<&'a [u8]>> {
     let rest = decoder.rest();
     if rest.first() != Some(&b'\\') {
-        decoder.copy_bytes(memchr::memchr(b'\\', rest).unwrap_or(rest.len()))?;
+        decoder.copy_bytes(leading_run(rest, |byte| byte != b'\\'))?;
     }
     Ok(decoder.rest().get(1..))
 }
@@ -112,11 +112,20 @@ pub unsafe fn decode_raw_unicode_escape(bytes: &[u8], errors: Errors) -> PyResul
 #[inline(always)]
 unsafe fn encode_escaping(string: *mut PyObject, escape: impl Fn(u32) -> Option<EscapeSequence>) -> PyResult {
     let text = text_argument(string)?;
-    let mut out = BytesWriter::with_capacity(text.len())?;
-    with_units!(text, |text| text.iter().try_for_each(|ch| match escape(ch.code()) {
-        Some(sequence) => sequence.write_to(&mut out),
-        None => out.push(ch.code() as u8),
-    }))?;
+    let mut out = BytesWriter::with_capacity(text.len() + EscapeSequence::ROOM * text.len().min(256))?;
+    with_units!(text, |text| for part in text.chunks(256) {
+        let (room, mut length) = (out.spare(EscapeSequence::ROOM * part.len())?, 0);
+        for ch in part.iter().map(|ch| ch.code()) {
+            length += match escape(ch) {
+                Some(sequence) => sequence.write_into(&mut room[length..]),
+                None => {
+                    room[length] = ch as u8;
+                    1
+                }
+            };
+        }
+        out.advance(length);
+    });
     out.finish()
 }
 

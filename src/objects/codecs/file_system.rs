@@ -33,6 +33,10 @@ unsafe fn unicode_decode_locale(
     let Ok(text) = CStr::from_bytes_with_nul(c_slice(start.cast(), size + 1)) else {
         return raise!(PyExc_ValueError, "embedded null byte");
     };
+    // Every locale agrees on printable ASCII, but for the two characters that Shift JIS moves.
+    if text.to_bytes().iter().all(|byte| (b' '..b'\\').contains(byte) || (b']'..b'~').contains(byte)) {
+        return str_from_ascii(text.to_bytes());
+    }
     let (mut wide, mut length, mut reason) = (null_mut(), 0, null());
     match _Py_DecodeLocaleEx(start, &mut wide, &mut length, &mut reason, current_locale.into(), escape) {
         0 => {

@@ -1,6 +1,6 @@
 //! The ASCII and Latin-1 codecs (Objects/unicodeobject.c).
 
-use super::decoder::Decoder;
+use super::decoder::{Decoder, Each};
 use super::encoder::{Encoding, encode_with};
 use super::text_argument;
 use crate::algo::text::{Unit, copy_units, leading_run};
@@ -15,6 +15,11 @@ pub unsafe fn decode_ascii(bytes: &[u8], errors: Errors) -> PyResult {
         return str_from_ascii(bytes);
     }
     let mut decoder = Decoder::new(bytes, bytes.len(), c"ascii", errors);
+    if let policy @ (ErrorPolicy::Replace | ErrorPolicy::SurrogateEscape) = decoder.policy {
+        let stand_in = |byte| if policy == ErrorPolicy::Replace { 0xfffd } else { 0xdc00 + byte };
+        let chars = bytes.iter().map(|&byte| if byte < 0x80 { byte.into() } else { stand_in(u32::from(byte)) });
+        return decoder.extend(bytes.len(), 0xffff, Each(chars)).and_then(|()| decoder.finish(None));
+    }
     loop {
         decoder.copy_bytes(leading_run(decoder.rest(), |byte| byte < 0x80))?;
         if decoder.rest().is_empty() {
@@ -38,6 +43,7 @@ impl Encoding for Ordinals {
         }
     }
 
+    #[inline(always)]
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
         let count = leading_run(text, |ch| ch <= T::from(self.max));
         copy_units(out.append(count)?, &text[..count]);
@@ -45,7 +51,7 @@ impl Encoding for Ordinals {
     }
 
     unsafe fn bad_run<T: Unit>(&self, text: &[T]) -> PyResult<usize> {
-        Ok(text.iter().take_while(|&&ch| ch > T::from(self.max)).count())
+        Ok(leading_run(text, |ch| ch > T::from(self.max)))
     }
 }
 

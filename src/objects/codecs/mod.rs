@@ -24,6 +24,7 @@ pub use utf7::*;
 pub use utf8::*;
 pub use wide::*;
 
+use crate::algo::text::same_units;
 use crate::python::*;
 
 /// The name of an error handler; NULL means "strict".
@@ -52,6 +53,7 @@ pub enum ErrorPolicy {
 }
 
 impl ErrorPolicy {
+    #[inline]
     pub unsafe fn named(errors: Errors) -> Self {
         match if errors.is_null() { b"strict" } else { CStr::from_ptr(errors).to_bytes() } {
             b"strict" => Self::Strict,
@@ -124,12 +126,18 @@ pub static NATIVE_CODECS: &[NativeCodec] = native_codecs! {
 
 /// Lower case, with one underscore for each inner run of punctuation. `None` if it is too long to be one of ours.
 fn _Py_normalize_encoding<'a>(name: &[u8], out: &'a mut [u8; 20]) -> Option<&'a [u8]> {
-    let mut length = 0;
-    for word in name.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'.').filter(|word| !word.is_empty()) {
-        for byte in b"_".iter().take(length).chain(word) {
-            *out.get_mut(length)? = byte.to_ascii_lowercase();
+    let (mut length, mut after_gap) = (0, false);
+    for &byte in name {
+        if !byte.is_ascii_alphanumeric() && byte != b'.' {
+            after_gap = length > 0;
+            continue;
+        }
+        if std::mem::take(&mut after_gap) {
+            *out.get_mut(length)? = b'_';
             length += 1;
         }
+        *out.get_mut(length)? = byte.to_ascii_lowercase();
+        length += 1;
     }
     Some(&out[..length])
 }
@@ -137,14 +145,16 @@ fn _Py_normalize_encoding<'a>(name: &[u8], out: &'a mut [u8; 20]) -> Option<&'a 
 impl NativeCodec {
     /// The index in [`NATIVE_CODECS`].
     pub fn find(name: &[u8], only_shortcuts: bool) -> Option<usize> {
-        if name == b"utf-8" {
-            return Some(0);
+        // The usual spellings need no normalising.
+        let as_spelled = |codec: &NativeCodec| same_units(codec.name.as_bytes(), name) && codec.shortcuts > 0;
+        if let Some(index) = NATIVE_CODECS.iter().position(as_spelled) {
+            return Some(index);
         }
         let mut buffer = [0; 20];
         let name = _Py_normalize_encoding(name, &mut buffer)?;
         NATIVE_CODECS.iter().position(|codec| {
             let aliases = if only_shortcuts { &codec.aliases[..codec.shortcuts] } else { codec.aliases };
-            aliases.iter().any(|alias| alias.as_bytes() == name)
+            aliases.iter().any(|alias| alias.len() == name.len() && alias.bytes().zip(name).all(|(a, &b)| a == b))
         })
     }
 

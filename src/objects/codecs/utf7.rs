@@ -3,19 +3,22 @@
 use super::decoder::Decoder;
 use super::text_argument;
 use super::wide::{join_surrogates, utf16_units};
+use crate::algo::text::Unit;
 use crate::python::*;
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+#[inline(always)]
 fn base64_value(byte: u8) -> Option<u8> {
-    match byte {
-        b'A'..=b'Z' => Some(byte - b'A'),
-        b'a'..=b'z' => Some(byte - b'a' + 26),
-        b'0'..=b'9' => Some(byte - b'0' + 52),
-        b'+' => Some(62),
-        b'/' => Some(63),
-        _ => None,
-    }
+    const VALUES: [Option<u8>; 256] = {
+        let (mut table, mut value) = ([None; 256], 0);
+        while value < BASE64.len() {
+            table[BASE64[value] as usize] = Some(value as u8);
+            value += 1;
+        }
+        table
+    };
+    VALUES[usize::from(byte)]
 }
 
 /// Bits on their way between groups of 6 and of 16.
@@ -94,36 +97,58 @@ pub unsafe fn encode_utf7(string: *mut PyObject, _: Errors) -> PyResult {
 
 /// The flags put the RFC's optional characters, and white space, into base 64 too.
 pub(super) unsafe fn encode_utf7_shifting(string: *mut PyObject, optional: bool, white_space: bool) -> PyResult {
-    let is_direct = |byte: &u8| match byte {
-        b' ' | b'\t' | b'\n' | b'\r' => !white_space,
-        b'+' | b'\\' | b'~' => false,
-        _ => byte.is_ascii_alphanumeric() || b"'(),-./:?".contains(byte) || !optional && byte.is_ascii_punctuation(),
+    const fn set_of(characters: &[u8]) -> u128 {
+        if let [first, rest @ ..] = characters { 1 << *first | set_of(rest) } else { 0 }
+    }
+    const ALWAYS: u128 = set_of(BASE64) & !set_of(b"+") | set_of(b"'(),-.:?");
+    const OPTIONAL: u128 = set_of(b"!\"#$%&*;<=>@[]^_`{|}");
+    const WHITE_SPACE: u128 = set_of(b" \t\n\r");
+    let direct = ALWAYS | if optional { 0 } else { OPTIONAL } | if white_space { 0 } else { WHITE_SPACE };
+    let halves = [direct as u64, (direct >> 64) as u64];
+    let is_direct = |ch: u32| halves.get(ch as usize / 64).is_some_and(|half| half >> (ch % 64) & 1 != 0);
+    let text = text_argument(string)?;
+    // At the worst, a character outside the basic plane is alone between `+` and `-`.
+    let room = text.len().saturating_mul(8);
+    let mut out = BytesWriter::with_capacity(room)?;
+    let length = with_units!(text, |text| shift_into(out.spare(room)?, text, is_direct));
+    out.advance(length);
+    out.finish()
+}
+
+fn shift_into<T: Unit>(out: &mut [u8], text: &[T], is_direct: impl Fn(u32) -> bool) -> usize {
+    let (mut at, mut length) = (0, 0);
+    let mut put = |byte: u8| {
+        out[length] = byte;
+        length += 1;
     };
-    let direct = |ch: u32| u8::try_from(ch).ok().filter(is_direct);
-    let mut chars = text_argument(string)?.chars().peekable();
-    let mut out = BytesWriter::with_capacity(chars.len())?;
-    while let Some(&next) = chars.peek() {
-        if let Some(byte) = direct(next) {
-            chars.next();
-            out.push(byte)?;
+    while let Some(ch) = text.get(at).map(|ch| ch.code()) {
+        if is_direct(ch) {
+            put(ch as u8);
+            at += 1;
             continue;
         }
-        if chars.next_if_eq(&u32::from(b'+')).is_some() {
-            out.extend(b"+-")?;
+        put(b'+');
+        if ch == u32::from(b'+') {
+            put(b'-');
+            at += 1;
             continue;
         }
-        out.push(b'+')?;
         let mut queue = BitQueue::default();
-        for unit in std::iter::from_fn(|| chars.next_if(|&ch| direct(ch).is_none())).flat_map(utf16_units) {
-            queue.push(unit, 16);
-            std::iter::from_fn(|| queue.pop(6)).try_for_each(|digit| out.push(BASE64[digit as usize]))?;
+        while let Some(ch) = text.get(at).map(|ch| ch.code()).filter(|&ch| !is_direct(ch)) {
+            utf16_units(ch).for_each(|unit| {
+                queue.push(unit, 16);
+                while let Some(digit) = queue.pop(6) {
+                    put(BASE64[digit as usize % 64]);
+                }
+            });
+            at += 1;
         }
         if queue.count > 0 {
-            out.push(BASE64[(queue.bits << (6 - queue.count)) as usize])?;
+            put(BASE64[(queue.bits << (6 - queue.count)) as usize]);
         }
-        if chars.peek().is_none_or(|&ch| ch as u8 == b'-' || base64_value(ch as u8).is_some()) {
-            out.push(b'-')?;
+        if text.get(at).is_none_or(|ch| ch.is(b'-') || base64_value(ch.saturate()).is_some()) {
+            put(b'-');
         }
     }
-    out.finish()
+    length
 }

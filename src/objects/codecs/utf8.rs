@@ -4,7 +4,7 @@ pub use super::decoder::Consumed;
 use super::decoder::{CharSource, Decoder, fill_characters};
 use super::encoder::{Encoding, encode_with};
 use super::text_argument;
-use crate::algo::text::{Unit, copy_units, leading_run};
+use crate::algo::text::{Unit, leading_run};
 use crate::python::*;
 
 const SIGNATURE: &[u8] = b"\xef\xbb\xbf";
@@ -43,24 +43,24 @@ impl CharSource for Valid<'_> {
             while written < out.len() {
                 let lead = u32::from(*read);
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
-                let (ch, size) = match lead {
-                    ..0x80 if written + STRIDE <= out.len() => {
-                        let stride = read.cast::<[u8; STRIDE]>().read();
-                        copy_units(out.get_unchecked_mut(written..written + STRIDE), &stride);
-                        // What was copied beyond the ASCII is overwritten next.
-                        let high_bits = u64::from_le_bytes(stride) & HIGH_BITS;
-                        if high_bits != 0 {
-                            let ascii = high_bits.trailing_zeros() as usize / 8;
-                            (read, written) = (read.add(ascii), written + ascii);
-                            continue;
-                        }
+                let (ch, size) = if lead < 0x80 {
+                    while let Some(slots) = out[written..].first_chunk_mut::<STRIDE>()
+                        && read.cast::<u64>().read_unaligned() & HIGH_BITS == 0
+                    {
+                        *slots = read.cast::<[u8; STRIDE]>().read().map(T::from);
                         (read, written) = (read.add(STRIDE), written + STRIDE);
-                        continue;
                     }
-                    ..0x80 => (lead, 1),
-                    0x80..0xe0 => ((lead & 0x1f) << 6 | tail(1, 0), 2),
-                    0xe0..0xf0 => ((lead & 0xf) << 12 | tail(1, 6) | tail(2, 0), 3),
-                    _ => ((lead & 0x7) << 18 | tail(1, 12) | tail(2, 6) | tail(3, 0), 4),
+                    while written < out.len() && *read < 0x80 {
+                        out[written] = T::from(*read);
+                        (read, written) = (read.add(1), written + 1);
+                    }
+                    continue;
+                } else if lead < 0xe0 || size_of::<T>() == 1 {
+                    ((lead & 0x1f) << 6 | tail(1, 0), 2)
+                } else if lead < 0xf0 || size_of::<T>() == 2 {
+                    ((lead & 0xf) << 12 | tail(1, 6) | tail(2, 0), 3)
+                } else {
+                    ((lead & 0x7) << 18 | tail(1, 12) | tail(2, 6) | tail(3, 0), 4)
                 };
                 out[written] = T::narrow(ch);
                 (read, written) = (read.add(size), written + 1);
@@ -77,10 +77,28 @@ pub unsafe fn decode_utf8(bytes: &[u8], errors: Errors, mut consumed: Consumed) 
     if bytes.is_ascii() { str_from_ascii(bytes) } else { decode_multibyte(bytes, errors, consumed) }
 }
 
+/// How many bytes are valid, and the size of the fault after them unless that is only the end of the input.
+#[inline(always)]
+fn valid_start(bytes: &[u8]) -> (usize, Option<usize>) {
+    match bytes {
+        [0x80..0xc2 | 0xf5..=0xff, ..] => (0, Some(1)),
+        _ => simdutf8::compat::from_utf8(bytes)
+            .map_or_else(|fault| (fault.valid_up_to(), fault.error_len()), |_| (bytes.len(), None)),
+    }
+}
+
 #[inline(never)]
 unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> PyResult {
-    if simdutf8::basic::from_utf8(bytes).is_ok() {
-        if let [lead @ ..0xc4, tail] = *bytes {
+    let (mut valid, mut fault_size) = valid_start(bytes);
+    if valid == bytes.len() || fault_size.is_none() && consumed.is_some() {
+        let bytes = &bytes[..valid];
+        if let Some(consumed) = consumed {
+            *consumed = valid as Py_ssize_t;
+        }
+        if let [ch] = *bytes {
+            return Ok(Owned::steal(latin1_char(ch)));
+        }
+        if let [lead @ 0x80..0xc4, tail] = *bytes {
             return Ok(Owned::steal(latin1_char(lead << 6 | tail & 0x3f)));
         }
         let (count, max_char) = Valid(bytes).measure();
@@ -90,11 +108,6 @@ unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> 
     }
     let mut decoder = Decoder::new(bytes, bytes.len(), c"utf-8", errors);
     loop {
-        let (valid, fault_size) = match decoder.rest() {
-            [0x80..0xc2 | 0xf5..=0xff, ..] => (0, Some(1)),
-            rest => str::from_utf8(rest)
-                .map_or_else(|fault| (fault.valid_up_to(), fault.error_len()), |_| (rest.len(), None)),
-        };
         read_valid(&mut decoder, valid)?;
         match (decoder.rest(), fault_size) {
             ([], _) => break,
@@ -104,6 +117,7 @@ unsafe fn decode_multibyte(bytes: &[u8], errors: Errors, consumed: Consumed) -> 
             ([0xc2..=0xf4, ..], Some(size)) => decoder.fail(size, c"invalid continuation byte")?,
             (_, Some(size)) => decoder.fail(size, c"invalid start byte")?,
         }
+        (valid, fault_size) = valid_start(decoder.rest());
     }
     decoder.finish(consumed)
 }
@@ -136,24 +150,15 @@ impl Encoding for Utf8 {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
         let longest = (size_of::<T>() + 1).min(4);
         let start = out.spare(text.len() * longest)?.as_mut_ptr();
+        let (strides, rest) = text.as_chunks::<STRIDE>();
         let mut cursor = start;
-        for stride in text.chunks(STRIDE) {
-            if let Ok(&stride) = <&[T; STRIDE]>::try_from(stride)
-                && stride.iter().fold(0, |bits, ch| bits | ch.code()) < 0x80
-            {
-                cursor = put(cursor, stride.map(|ch| ch.code() as u8));
-                continue;
-            }
-            for ch in stride.iter().map(|ch| ch.code()) {
-                let tail = |shift: u32| 0x80 | (ch >> shift) as u8 & 0x3f;
-                cursor = match ch {
-                    ..0x80 => put(cursor, [ch as u8]),
-                    0x80..0x800 => put(cursor, [0xc0 | (ch >> 6) as u8, tail(0)]),
-                    0x800..0x1_0000 => put(cursor, [0xe0 | (ch >> 12) as u8, tail(6), tail(0)]),
-                    _ => put(cursor, [0xf0 | (ch >> 18) as u8, tail(12), tail(6), tail(0)]),
-                };
-            }
+        for stride in strides {
+            cursor = match stride.iter().fold(T::from(0), |bits, &ch| bits | ch).code() {
+                ..0x80 => put(cursor, stride.map(|ch| ch.code() as u8)),
+                _ => stride.iter().fold(cursor, |cursor, ch| put_char(cursor, ch.code())),
+            };
         }
+        cursor = rest.iter().fold(cursor, |cursor, ch| put_char(cursor, ch.code()));
         out.advance(cursor.offset_from_unsigned(start));
         Ok(text.len())
     }
@@ -169,6 +174,20 @@ unsafe fn put<const N: usize>(cursor: *mut u8, bytes: [u8; N]) -> *mut u8 {
     cursor.add(N)
 }
 
+#[inline(always)]
+unsafe fn put_char(cursor: *mut u8, ch: u32) -> *mut u8 {
+    let tail = |shift: u32| 0x80 | (ch >> shift) as u8 & 0x3f;
+    if ch < 0x80 {
+        put(cursor, [ch as u8])
+    } else if ch < 0x800 {
+        put(cursor, [0xc0 | (ch >> 6) as u8, tail(0)])
+    } else if ch < 0x1_0000 {
+        put(put(cursor, [0xe0 | (ch >> 12) as u8]), [tail(6), tail(0)])
+    } else {
+        put(cursor, [0xf0 | (ch >> 18) as u8, tail(12), tail(6), tail(0)])
+    }
+}
+
 pub unsafe fn encode_utf8(string: *mut PyObject, errors: Errors) -> PyResult {
     text_argument(string)?;
     if let Some(ascii) = ascii_str(string) {
@@ -178,7 +197,8 @@ pub unsafe fn encode_utf8(string: *mut PyObject, errors: Errors) -> PyResult {
     if !cached.is_null() {
         return PyBytes_FromStringAndSize(cached, utf8_length).owned();
     }
-    encode_with(Utf8, string, errors, BytesWriter::with_capacity(0)?)
+    let room = PyUnicode_GET_LENGTH(string) as usize * (PyUnicode_KIND(string) as usize + 1).min(4);
+    encode_with(Utf8, string, errors, BytesWriter::with_capacity(room)?)
 }
 
 pub(super) unsafe fn encode_utf8_with_signature(string: *mut PyObject, errors: Errors) -> PyResult {

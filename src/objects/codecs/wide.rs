@@ -25,11 +25,13 @@ fn unit_bytes<const WIDTH: usize>(unit: u32, big_endian: bool) -> [u8; WIDTH] {
 }
 
 /// One character as one UTF-16 unit, or two.
+#[inline(always)]
 pub(super) fn utf16_units(ch: u32) -> impl Iterator<Item = u32> {
     let pair = ch.checked_sub(0x1_0000).map(|offset| (0xd800 | offset >> 10, 0xdc00 | offset & 0x3ff));
     std::iter::once(pair.map_or(ch, |pair| pair.0)).chain(pair.map(|pair| pair.1))
 }
 
+#[inline(always)]
 pub(super) fn join_surrogates(high: u32, low: u32) -> Option<u32> {
     (high & !0x3ff == 0xd800 && low & !0x3ff == 0xdc00).then_some(0x1_0000 + ((high & 0x3ff) << 10 | low & 0x3ff))
 }
@@ -40,26 +42,41 @@ fn codec_name(width: usize, byte_order: c_int) -> &'static CStr {
     names[(byte_order.signum() + 1) as usize]
 }
 
-/// Reads units for as long as each is a character by itself.
+/// Reads units for as long as each is a character by itself, as all below the surrogates are.
 #[inline(always)]
 unsafe fn read_run<const WIDTH: usize>(
     decoder: &mut Decoder,
     big_endian: bool,
     is_char: impl Fn(u32) -> bool,
 ) -> PyResult<()> {
+    let value = |unit: &[u8; WIDTH]| read_unit(*unit, big_endian);
+    let bits_of = |units: &[[u8; WIDTH]]| units.iter().map(value).fold(0, |bits, ch| bits | ch);
     let (all, _) = decoder.rest().as_chunks::<WIDTH>();
-    let count = leading_run(all, |unit| is_char(read_unit(unit, big_endian)));
-    let chars = all[..count].iter().map(|&unit| read_unit(unit, big_endian));
+    let (mut count, mut bits) = (0, 0);
+    for part in all.chunks(256) {
+        let part_bits = bits_of(part);
+        let good = if part_bits < 0xd800 { part.len() } else { leading_run(part, |unit| is_char(value(&unit))) };
+        count += good;
+        if good < part.len() {
+            bits |= bits_of(&part[..good]);
+            break;
+        }
+        bits |= part_bits;
+    }
     decoder.at += count * WIDTH;
-    decoder.extend(count, chars.clone().fold(0, |bits, ch| bits | ch), Each(chars))
+    decoder.extend(count, bits, Each(all[..count].iter().map(value)))
 }
 
 /// Reads UTF-16 from a surrogate pair up to the next fault, in one pass.
+#[inline(always)]
 unsafe fn read_with_pairs(decoder: &mut Decoder, big_endian: bool) -> PyResult<()> {
     let mut units = decoder.rest().as_chunks::<2>().0.iter().map(|&unit| read_unit(unit, big_endian));
     let most = units.len();
     let next = || match units.next()? {
-        high if is_surrogate_code(high) => Some((join_surrogates(high, units.next()?)?, 4)),
+        high if is_surrogate_code(high) => {
+            std::hint::cold_path();
+            Some((join_surrogates(high, units.next()?)?, 4))
+        }
         ch => Some((ch, 2)),
     };
     decoder.emit_wide(most, std::iter::from_fn(next))
@@ -99,7 +116,11 @@ pub unsafe fn decode_wide<const WIDTH: usize>(
             (_, None) if consumed.is_some() => break,
             (_, None) => decoder.fail(rest.len(), c"unexpected end of data"),
             (Some(high), Some(low)) if join_surrogates(high, low).is_some() => {
-                read_with_pairs(&mut decoder, big_endian)
+                if big_endian {
+                    read_with_pairs(&mut decoder, true)
+                } else {
+                    read_with_pairs(&mut decoder, false)
+                }
             }
             _ => decoder.fail(2, c"illegal UTF-16 surrogate"),
         }?;
@@ -123,14 +144,21 @@ impl<const WIDTH: usize> Encoding for Wide<WIDTH> {
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
         let pairs = text.iter().filter(|ch| WIDTH == 2 && ch.code() > 0xffff).count();
-        let mut slots = out.append((text.len() + pairs) * WIDTH)?.as_chunks_mut::<WIDTH>().0.iter_mut();
+        let room = out.append((text.len() + pairs) * WIDTH)?.as_chunks_mut::<WIDTH>().0;
+        let mut slots = room.iter_mut();
         let (chars, big_endian) = (text.iter().map(|ch| ch.code()), self.byte_order > 0);
         match (pairs, big_endian) {
             (0, true) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, true)),
             (0, false) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, false)),
-            _ => chars.for_each(|ch| {
-                utf16_units(ch).for_each(|unit| *slots.next().unwrap_unchecked() = unit_bytes(unit, big_endian));
-            }),
+            _ => {
+                let mut put = |unit| *slots.next().unwrap_unchecked() = unit_bytes(unit, false);
+                for ch in chars {
+                    if ch > 0xffff { utf16_units(ch).for_each(&mut put) } else { put(ch) }
+                }
+                if big_endian {
+                    room.iter_mut().for_each(|unit| *unit = unit_bytes(read_unit(*unit, false), true));
+                }
+            }
         }
         Ok(text.len())
     }

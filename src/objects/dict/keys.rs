@@ -169,7 +169,7 @@ pub(super) unsafe fn place_entry(keys: *mut PyDictKeysObject, new: PyDictKeyEntr
             probe.advance();
         }
     });
-    match scalars_equal((*entry).me_key, new.me_key) {
+    match quick_equal((*entry).me_key, new.me_key) {
         Some(true) => Placement::Present(&raw mut (*entry).me_value),
         _ => Placement::Undecided,
     }

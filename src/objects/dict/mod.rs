@@ -91,6 +91,17 @@ pub unsafe fn dict_entries<T>(dict: *mut T) -> impl Iterator<Item = PyDictKeyEnt
     std::iter::from_fn(move || dict_next_entry(dict.cast(), &mut position))
 }
 
+/// Shows `visit`, which runs no Python code, each key and value.
+#[inline(always)]
+pub unsafe fn for_each_item_of_dict(dict: *mut PyDictObject, mut visit: impl FnMut(*mut PyObject, *mut PyObject)) {
+    let entries = used_entries((*dict).ma_keys).iter();
+    if is_split(dict) {
+        entries.zip(c_slice((*dict).ma_values, (*dict).ma_used)).for_each(|(entry, &value)| visit(entry.me_key, value));
+    } else {
+        entries.filter(|entry| !entry.me_value.is_null()).for_each(|entry| visit(entry.me_key, entry.me_value));
+    }
+}
+
 /// Steals `keys` and `values`, even on failure.
 #[inline(always)]
 unsafe fn new_dict(keys: *mut PyDictKeysObject, values: *mut *mut PyObject) -> *mut PyDictObject {

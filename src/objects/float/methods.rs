@@ -22,6 +22,10 @@ unsafe fn float_new(ty: *mut PyTypeObject, x: Option<*mut PyObject>) -> PyResult
 }
 
 unsafe fn float_repr(float: *mut PyObject) -> PyResult {
+    // Where Python uses no exponent, `ryu` writes the very same text.
+    if (1e-4..1e16).contains(&PyFloat_AS_DOUBLE(float).abs()) {
+        return str_from_ascii(ryu::Buffer::new().format_finite(PyFloat_AS_DOUBLE(float)).as_bytes());
+    }
     let style = Style { add_dot_zero: true, ..Style::default() };
     str_from_ascii(float_text::format(PyFloat_AS_DOUBLE(float), b'r', 0, style)?.as_bytes())
 }

@@ -190,6 +190,10 @@ pub unsafe fn list_extend(list: *mut PyListObject, iterable: *mut PyObject) -> P
     if iterable == list.cast() {
         return extend_from_array(list, *PySequence_List(iterable).owned()?);
     }
+    if let Some(plain) = PlainItems::of(iterable) {
+        let size = Py_SIZE(list);
+        return list_resize(list, size + plain.count()).map(|()| plain.copy_to((*list).ob_item.wrapping_offset(size)));
+    }
     let iterator = iterate(iterable)?;
     let expected = PyObject_LengthHint(iterable, 8).check()?;
     let size = Py_SIZE(list);

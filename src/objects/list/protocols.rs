@@ -96,7 +96,7 @@ unsafe fn list_richcompare(left: *mut PyListObject, right: *mut PyObject, op: c_
         return (op == Py_NE).into_py();
     }
     let pair_at = |index| Some((*list_items(left).get(index)?, *list_items(right).get(index)?));
-    let mut index = 0;
+    let mut index = identical_prefix(list_items(left), list_items(right));
     while let Some((mine, theirs)) = pair_at(index)
         && items_equal(mine, theirs)?
     {

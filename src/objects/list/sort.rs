@@ -4,9 +4,11 @@
 //! settle a comparison without reading either object. Numbers and strings, whose comparisons no program can watch,
 //! then go to Rust's faster sort; all other keys go to timsort.
 
+use std::cmp::Ordering;
 use std::slice;
 
 use super::*;
+use crate::algo::digits;
 use crate::algo::sort::timsort;
 
 #[derive(Clone, Copy)]
@@ -18,20 +20,35 @@ struct Ranked {
 
 const SIGN: u64 = 1 << 63;
 
-/// The rank of an exact int, float or str. Only those of strings can be equal for different values.
+/// The rank of an exact int, float, str or bytes. Different strings, and ints of over two digits, can share one.
 #[inline(always)]
 unsafe fn scalar_rank(key: *mut PyObject) -> Option<u64> {
     if PyLong_CheckExact(key) {
-        word_value(key).map(|value| value as u64 ^ SIGN)
+        Some(word_value(key).unwrap_or_else(|| rank_of_long_int(LongView::of(key))) as u64 ^ SIGN)
     } else if PyFloat_CheckExact(key) && !PyFloat_AS_DOUBLE(key).is_nan() {
         // Adding zero makes -0.0 equal to 0.0.
         let bits = (PyFloat_AS_DOUBLE(key) + 0.0).to_bits();
         Some(if bits & SIGN == 0 { bits | SIGN } else { !bits })
     } else if PyUnicode_CheckExact(key) && PyUnicode_IS_READY(key) {
         Some(with_units!(units(key), |characters| leading_bytes(characters)))
+    } else if PyBytes_CheckExact(key) {
+        Some(leading_bytes(bytes_slice(key)))
     } else {
         None
     }
+}
+
+/// The least rank, but for its sign, of an int of over two digits.
+const LONG_INT: i64 = 1 << 62;
+
+/// The number of bits, and then the leading ones.
+fn rank_of_long_int(long: LongView) -> i64 {
+    const KEPT: usize = 40;
+    let bits = digits::bit_length(long.digits);
+    let leading = digits::to_u128(&long.digits[(bits - KEPT) / digits::SHIFT as usize..])
+        >> ((bits - KEPT) % digits::SHIFT as usize);
+    let rank = LONG_INT | ((bits as u128) << KEPT | leading).min(LONG_INT as u128 - 1) as i64;
+    if long.negative { -rank } else { rank }
 }
 
 /// Up to eight characters as bytes. One that does not fit counts as the largest byte, and ends them.
@@ -104,12 +121,17 @@ unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
     if assign_ranks(entries) && key_type != &raw mut PyTuple_Type {
         // Rust's sort aborts if it cannot get its scratch space, so see first that there is that much.
         std::hint::black_box(vec_with_capacity::<Ranked>(if entries.len() > 1 << 16 { entries.len() } else { 0 })?);
-        if key_type == &raw mut PyUnicode_Type {
-            entries
-                .sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| unicode_compare(left.key, right.key)));
-        } else {
-            entries.sort_by_key(|entry| entry.rank);
-        }
+        let is_long_int = |entry: &Ranked| ((entry.rank ^ SIGN) as i64).abs() >= LONG_INT;
+        let break_tie: unsafe fn(*mut PyObject, *mut PyObject) -> Ordering = match key_type {
+            ty if ty == &raw mut PyUnicode_Type => unicode_compare,
+            ty if ty == &raw mut PyBytes_Type => |left, right| bytes_slice(left).cmp(bytes_slice(right)),
+            ty if ty == &raw mut PyLong_Type && entries.iter().any(is_long_int) => long_compare,
+            _ => {
+                entries.sort_by_key(|entry| entry.rank);
+                return Ok(());
+            }
+        };
+        entries.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| break_tie(left.key, right.key)));
         return Ok(());
     }
     let less = match entries.iter().all(|entry| Py_TYPE(entry.key) == key_type) {
@@ -123,11 +145,27 @@ unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
     )
 }
 
+/// Whether the items are scalars of one type whose ranks rise, but where one object repeats.
+unsafe fn ranks_rise(items: &[*mut PyObject]) -> bool {
+    let Some((&first, rest)) = items.split_first() else { return true };
+    let follow = |(previous, highest), &item| {
+        let rank = scalar_rank(item).filter(|_| Py_TYPE(item) == Py_TYPE(first))?;
+        (rank > highest || item == previous).then_some((item, rank))
+    };
+    scalar_rank(first).and_then(|rank| rest.iter().try_fold((first, rank), follow)).is_some()
+}
+
 /// Sorts items that no Python code can reach.
 unsafe fn sort_items(items: &mut [*mut PyObject], key_function: Option<*mut PyObject>, reverse: bool) -> PyResult<()> {
+    if key_function.is_none() && ranks_rise(items) {
+        if reverse {
+            items.reverse();
+        }
+        return Ok(());
+    }
     let mut entries = vec_with_capacity(items.len())?;
     let outcome = items.iter().try_for_each(|&item| {
-        let key = key_function.map_or(Ok(item), |function| call(function, &[item]).map(Owned::into_raw))?;
+        let key = key_function.map_or(Ok(item), |function| apply(function, item).map(Owned::into_raw))?;
         entries.push(Ranked { rank: 0, key, item });
         Ok(())
     });
@@ -149,11 +187,7 @@ unsafe fn sort_items(items: &mut [*mut PyObject], key_function: Option<*mut PyOb
     outcome
 }
 
-pub(super) unsafe fn list_sort_impl(
-    list: *mut PyListObject,
-    key: Option<*mut PyObject>,
-    reverse: IntFlag,
-) -> PyResult<()> {
+pub unsafe fn list_sort_impl(list: *mut PyListObject, key: Option<*mut PyObject>, reverse: IntFlag) -> PyResult<()> {
     const BEING_SORTED: Py_ssize_t = -1;
     if Py_SIZE(list) == 0 {
         return Ok(());

@@ -21,22 +21,53 @@ macro_rules! vectorized {
     };
 }
 
+/// [`vectorized`] but for a few digits, whose loop stays in line, with none of the vector code around it.
+macro_rules! by_length {
+    ($length:expr, $body:expr) => {
+        if $length < digits::VECTOR_WORTHY { $body } else { out_of_line(|| vectorized!($length, $body)) }
+    };
+}
+
+#[inline(never)]
+fn out_of_line(body: impl FnOnce()) {
+    body();
+}
+
 #[target_feature(enable = "avx2")]
 fn with_avx2(body: impl FnOnce()) {
     body();
 }
 
+#[inline(always)]
 pub(super) unsafe fn add_views(a: LongView, b: LongView) -> PyResult {
+    let (long, short) = if a.digits.len() < b.digits.len() { (b, a) } else { (a, b) };
     if a.negative == b.negative {
-        let mut sum = NewLong::new(a.digits.len().max(b.digits.len()) + 1)?;
-        vectorized!(sum.len(), digits::add(&mut sum, a.digits, b.digits));
-        return Ok(sum.finish(a.negative));
+        add_magnitudes(long.digits, short.digits, a.negative)
+    } else {
+        subtract_magnitudes(long.digits, short.digits, long.negative)
     }
-    let (greater, lesser) = if digits::compare(a.digits, b.digits).is_lt() { (b, a) } else { (a, b) };
-    let mut difference = NewLong::new(greater.digits.len())?;
-    vectorized!(difference.len(), digits::subtract(&mut difference, greater.digits, lesser.digits));
+}
+
+/// `b` is no longer than `a`.
+unsafe fn add_magnitudes(a: &[digit], b: &[digit], negative: bool) -> PyResult {
+    let mut sum = NewLong::new(a.len() + 1)?;
+    by_length!(a.len(), digits::add(&mut sum, a, b));
+    Ok(sum.finish(negative))
+}
+
+/// `a - b`, or its opposite if `negative`. `b` is no longer than `a`.
+unsafe fn subtract_magnitudes<'a>(mut a: &'a [digit], mut b: &'a [digit], mut negative: bool) -> PyResult {
+    if a.len() == b.len() {
+        let Some(top) = digits::highest_difference(a, b) else { return 0.into_py() };
+        (a, b) = (&a[..=top], &b[..=top]);
+        if a[top] < b[top] {
+            (a, b, negative) = (b, a, !negative);
+        }
+    }
+    let mut difference = NewLong::new(a.len())?;
+    by_length!(a.len(), digits::subtract(&mut difference, a, b));
     // CPython 3.7 does not look for a difference among the cached ints.
-    Ok(difference.finish_unshared(greater.negative))
+    Ok(difference.finish_unshared(negative))
 }
 
 #[inline]

@@ -12,6 +12,7 @@ unsafe fn shift_count(count: *mut PyObject) -> PyResult<Option<usize>> {
     if Py_SIZE(count) < 0 { raise!(PyExc_ValueError, "negative shift count") } else { Ok(long_value(count)) }
 }
 
+#[inline]
 pub(super) unsafe fn shift_view_left(long: LongView, count: usize) -> PyResult {
     let mut shifted = NewLong::new(long.digits.len() + count / SHIFT + 1)?;
     digits::shift_left(&mut shifted, long.digits, count);
@@ -43,8 +44,8 @@ pub unsafe fn long_rshift(long: *mut PyObject, count: *mut PyObject) -> PyResult
         return long_from_i64(value >> count.min(63)).owned();
     }
     let long = LongView::of(long);
-    if let Some(value) = long.wide() {
-        return long_from_i128(value >> count.min(127));
+    if let Some(value) = long.wide().and_then(|value| i64::try_from(value >> count.min(127)).ok()) {
+        return long_from_i64(value).owned();
     }
     let kept = long.digits.len().saturating_sub(count / SHIFT);
     if kept == 0 {
@@ -73,6 +74,9 @@ unsafe fn long_bitwise(a: *mut PyObject, b: *mut PyObject, operation: impl Fn(u6
     let (long, short) = if a.digits.len() < b.digits.len() { (b, a) } else { (a, b) };
     // Above a mask, as in `x & 0xffff`, the other operand does not show.
     let masks = operation(short.negative.into(), 0) == operation(short.negative.into(), 1);
+    if masks && short.digits.len() <= 2 {
+        return long_from_i64(operation(long.low_bits(), short.low_bits()) as i64).owned();
+    }
     let length = if masks { short.digits.len() } else { long.digits.len() };
     let mut result = NewLong::new(length + usize::from(a.negative || b.negative))?;
     let negative = digits::bitwise(&mut result, (a.negative, a.digits), (b.negative, b.digits), operation);

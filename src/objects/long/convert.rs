@@ -134,11 +134,7 @@ pub unsafe extern "C" fn PyLong_AsLongLongAndOverflow(number: *mut PyObject, ove
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyLong_AsUnsignedLongMask(number: *mut PyObject) -> c_ulong {
-    let low_bits = |LongView { negative, digits }| {
-        let magnitude = digits::to_u128(&digits[..digits.len().min(3)]) as c_ulong;
-        if negative { magnitude.wrapping_neg() } else { magnitude }
-    };
-    coercing(number, |long| Ok(low_bits(LongView::of(long)))).into_c()
+    coercing(number, |long| Ok(LongView::of(long).low_bits())).into_c()
 }
 
 #[unsafe(no_mangle)]
@@ -186,7 +182,7 @@ pub unsafe extern "C" fn _PyLong_FromByteArray(
     is_signed: c_int,
 ) -> *mut PyObject {
     let bytes = c_slice(start, length as Py_ssize_t);
-    let mut rising = (0..length).map(|index| bytes[if little_endian != 0 { index } else { length - 1 - index }]);
+    let rising = (0..length).map(|index| bytes[if little_endian != 0 { index } else { length - 1 - index }]);
     let negative = is_signed != 0 && rising.clone().next_back().is_some_and(|top| top >= 0x80);
     c_result(|| {
         if length <= 8 {
@@ -194,7 +190,7 @@ pub unsafe extern "C" fn _PyLong_FromByteArray(
             return long_from_i128(rising.rfold(extension, |value, byte| value << 8 | i128::from(byte)));
         }
         let mut long = NewLong::new((length * 8).div_ceil(PyLong_SHIFT as usize))?;
-        digits::from_groups(&mut long, digits::complement_if(negative, rising.by_ref().map(u64::from), 8), 8);
+        digits::from_bytes(&mut long, bytes, little_endian != 0, negative);
         Ok(long.finish(negative))
     })
 }
@@ -212,8 +208,8 @@ pub unsafe extern "C" fn _PyLong_AsByteArray(
     if negative && is_signed == 0 {
         return raise!(PyExc_OverflowError, "can't convert negative int to unsigned");
     }
-    for (index, byte) in (0..length).zip(digits::complement_if(negative, digits::to_groups(digits, 8), 8)) {
-        start.add(if little_endian != 0 { index } else { length - 1 - index }).write(byte as u8);
+    if length > 0 {
+        digits::to_bytes(std::slice::from_raw_parts_mut(start, length), digits, little_endian != 0, negative);
     }
     let bits = digits::bit_length(digits);
     let value_bits = bits - usize::from(negative && digits::trailing_zeros(digits) == bits - 1);

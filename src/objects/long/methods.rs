@@ -60,8 +60,8 @@ unsafe fn long_to_decimal_string(long: *mut PyObject) -> PyResult {
 pub unsafe fn long_hash(long: *mut PyObject) -> Py_hash_t {
     let hash = word_value(long).map_or_else(
         || {
-            let residue = LongView::of(long).digits.iter().rfold(0, |residue, &digit| {
-                let sum = rotate_hash(residue, PyLong_SHIFT) + digit as Py_uhash_t;
+            let residue = LongView::of(long).digits.chunks(2).rfold(0, |residue, pair| {
+                let sum = rotate_hash(residue, 2 * PyLong_SHIFT) + crate::algo::digits::low_word(pair) as Py_uhash_t;
                 if sum >= _PyHASH_MODULUS { sum - _PyHASH_MODULUS } else { sum }
             });
             residue as Py_hash_t * Py_SIZE(long).signum()

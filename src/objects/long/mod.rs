@@ -19,6 +19,7 @@ use std::mem::offset_of;
 use std::ops::{Deref, DerefMut};
 
 use crate::algo::digits::{self, Stop};
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 const NSMALLNEGINTS: usize = 5;
@@ -56,7 +57,8 @@ pub static mut _PyLong_One: *mut PyObject = get_small_int(1);
 /// Room for `length` digits, and for one even if that is zero: see [`medium_value`].
 #[inline(always)]
 unsafe fn allocate(length: usize, size: Py_ssize_t) -> *mut PyLongObject {
-    let long = PyObject_Malloc(HEADER_SIZE + length.max(1) * size_of::<digit>()).cast::<PyLongObject>();
+    let bytes = HEADER_SIZE + length.max(1) * size_of::<digit>();
+    let long = ready_object_block(bytes).check().unwrap_or_else(|_| PyObject_Malloc(bytes)).cast::<PyLongObject>();
     if long.is_null() {
         return no_memory();
     }
@@ -99,7 +101,7 @@ unsafe fn long_from_word(negative: bool, magnitude: u64) -> *mut PyObject {
     let length = 2 + isize::from(top != 0);
     let long = allocate(length as usize, if negative { -length } else { length });
     if !long.is_null() {
-        let low = [magnitude as digit & PyLong_MASK, (magnitude >> PyLong_SHIFT) as digit & PyLong_MASK];
+        let low = digits::split(magnitude);
         digits_start(long).cast::<[digit; 2]>().write(low);
         if top != 0 {
             digits_start(long).add(2).write(top);
@@ -110,9 +112,11 @@ unsafe fn long_from_word(negative: bool, magnitude: u64) -> *mut PyObject {
 
 #[inline]
 pub unsafe fn long_from_i128(value: i128) -> PyResult {
-    if let Ok(word) = i64::try_from(value) {
-        return long_from_i64(word).owned();
-    }
+    i64::try_from(value).map_or_else(|_| long_from_two_words(value), |word| long_from_i64(word).owned())
+}
+
+#[inline(never)]
+unsafe fn long_from_two_words(value: i128) -> PyResult {
     let mut long = NewLong::new((value.unsigned_abs().ilog2() / PyLong_SHIFT) as usize + 1)?;
     digits::from_u128(&mut long, value.unsigned_abs());
     Ok(long.finish(value < 0))
@@ -147,6 +151,13 @@ impl LongView<'_> {
         LongView { negative: !self.negative, ..self }
     }
 
+    /// The lowest 64 bits, in two's complement.
+    #[inline(always)]
+    fn low_bits(self) -> u64 {
+        let magnitude = digits::to_u128(self.digits) as u64;
+        if self.negative { magnitude.wrapping_neg() } else { magnitude }
+    }
+
     /// The value of at most four digits.
     #[inline(always)]
     fn wide(self) -> Option<i128> {
@@ -155,9 +166,10 @@ impl LongView<'_> {
     }
 
     /// A new exact int of this value.
+    #[inline]
     pub unsafe fn to_object(self) -> PyResult {
         let mut long = NewLong::new(self.digits.len())?;
-        long.copy_from_slice(self.digits);
+        copy_slice(&mut long, self.digits);
         Ok(long.finish(self.negative))
     }
 }
@@ -172,12 +184,15 @@ pub unsafe fn long_value<T: TryFrom<i64> + TryFrom<i128>>(long: *mut PyObject) -
 }
 
 /// An int that nobody else can see yet, whose digits must all be written before it is finished.
-struct NewLong(Owned);
+struct NewLong(Owned, usize);
 
 impl NewLong {
     #[inline(always)]
     unsafe fn new(length: usize) -> PyResult<Self> {
-        _PyLong_New(length as Py_ssize_t).owned().map(NewLong)
+        let size = length as Py_ssize_t;
+        if length > MAX_LONG_DIGITS { _PyLong_New(size) } else { allocate(length, size) }
+            .owned()
+            .map(|long| NewLong(long, length))
     }
 
     /// Drops leading zeros, and swaps a small value for the cached one.
@@ -204,14 +219,14 @@ impl Deref for NewLong {
 
     #[inline(always)]
     fn deref(&self) -> &[digit] {
-        unsafe { LongView::of(*self.0).digits }
+        unsafe { std::slice::from_raw_parts(digits_start(*self.0), self.1) }
     }
 }
 
 impl DerefMut for NewLong {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [digit] {
-        unsafe { std::slice::from_raw_parts_mut(digits_start(*self.0), self.len()) }
+        unsafe { std::slice::from_raw_parts_mut(digits_start(*self.0), self.1) }
     }
 }
 
@@ -228,6 +243,11 @@ pub unsafe fn long_compare(a: *mut PyObject, b: *mut PyObject) -> Ordering {
     if let (Some(x), Some(y)) = (medium_value(a), medium_value(b)) {
         return x.cmp(&y);
     }
+    compare_long_ints(a, b)
+}
+
+#[inline(never)]
+unsafe fn compare_long_ints(a: *mut PyObject, b: *mut PyObject) -> Ordering {
     Py_SIZE(a).cmp(&Py_SIZE(b)).then_with(|| {
         let by_magnitude = digits::compare(LongView::of(a).digits, LongView::of(b).digits);
         if Py_SIZE(a) < 0 { by_magnitude.reverse() } else { by_magnitude }

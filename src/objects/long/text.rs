@@ -1,7 +1,9 @@
 //! Ints to and from text (Objects/longobject.c).
 
+use super::NewLong;
 use crate::algo::digits::{self, digit_value};
 use crate::algo::float_text::split_sign;
+use crate::algo::text::leading_run;
 use crate::python::*;
 
 pub const _PY_LONG_DEFAULT_MAX_STR_DIGITS: c_int = 4300;
@@ -11,14 +13,7 @@ pub const _PY_LONG_MAX_STR_DIGITS_THRESHOLD: c_int = 640;
 pub static mut INT_MAX_STR_DIGITS: c_int = _PY_LONG_DEFAULT_MAX_STR_DIGITS;
 
 #[unsafe(no_mangle)]
-pub static _PyLong_DigitValue: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
-    while byte < table.len() {
-        table[byte] = digit_value(byte as u8);
-        byte += 1;
-    }
-    table
-};
+pub static _PyLong_DigitValue: [u8; 256] = digits::DIGIT_VALUES;
 
 #[inline]
 unsafe fn check_digit_limit(count: usize, parsing: bool) -> PyResult<()> {
@@ -55,7 +50,7 @@ pub unsafe fn with_long_text<T>(
     if long.is_null() || !PyLong_Check(long) {
         return bad_internal_call();
     }
-    let (mut short, long_text);
+    let (mut short, mut medium, mut long_text);
     let text = match word_value(long) {
         Some(value) if base == 10 => {
             short = [b'-'; 64];
@@ -70,26 +65,46 @@ pub unsafe fn with_long_text<T>(
             &short[start - usize::from(value < 0)..]
         }
         None => {
-            long_text = spell(LongView::of(long), base, alternate)?;
-            &long_text[..]
+            (medium, long_text) = ([0; MEDIUM_TEXT], Vec::new());
+            spell(LongView::of(long), base, alternate, &mut medium, &mut long_text)?
         }
     };
     consume(str::from_utf8_unchecked(text))
 }
 
-unsafe fn spell(long: LongView, base: c_int, alternate: bool) -> PyResult<Vec<u8>> {
+/// Text up to this long is built on the stack.
+const MEDIUM_TEXT: usize = 256;
+
+/// Builds the text in `medium` if it fits, and else in `spill`.
+#[inline(never)]
+unsafe fn spell<'a>(
+    long: LongView,
+    base: c_int,
+    alternate: bool,
+    medium: &'a mut [u8; MEDIUM_TEXT],
+    spill: &'a mut Vec<u8>,
+) -> PyResult<&'a [u8]> {
+    const LEAD: usize = "-0x".len();
     if base == 10 {
         // A bit is worth more than 0.3 digits, so this refuses a huge number before any work is done.
         check_digit_limit(digits::bit_length(long.digits) / 10 * 3, false)?;
     }
-    let mut text = digits::to_text(long.digits, base as u32)?;
+    let room = LEAD + digits::text_room(long.digits, base as u32);
+    if room > MEDIUM_TEXT {
+        spill.try_reserve_exact(room)?;
+        spill.resize(room, 0);
+    }
+    let text = medium.get_mut(..room).unwrap_or(spill);
+    let mut start = LEAD + digits::to_text(&mut text[LEAD..], long.digits, base as u32)?;
     if base == 10 {
-        check_digit_limit(text.len(), false)?;
+        check_digit_limit(room - start, false)?;
     }
     let (sign, prefix) = (if long.negative { "-" } else { "" }, if alternate { radix_prefix(base) } else { "" });
-    text.try_reserve(sign.len() + prefix.len())?;
-    text.splice(..0, sign.bytes().chain(prefix.bytes()));
-    Ok(text)
+    for byte in sign.bytes().chain(prefix.bytes()).rev() {
+        start -= 1;
+        text[start] = byte;
+    }
+    Ok(&text[start..])
 }
 
 #[unsafe(no_mangle)]
@@ -138,13 +153,19 @@ fn split_prefix(text: &[u8], base: u32) -> (u32, &[u8]) {
 
 /// The length of the digits that start `text`, with single underscores between them, and how many digits there are.
 fn scan_digits(text: &[u8], base: u32) -> (usize, usize) {
-    let is_digit = |index: usize| text.get(index).is_some_and(|&byte| u32::from(digit_value(byte)) < base);
+    let is_digit = |byte: u8| {
+        (byte.wrapping_sub(b'0') < base.min(10) as u8)
+            | ((byte | 0x20).wrapping_sub(b'a') < base.saturating_sub(10) as u8)
+    };
     let (mut length, mut count) = (0, 0);
-    while is_digit(length) {
-        (length, count) = (length + 1, count + 1);
-        length += usize::from(text.get(length) == Some(&b'_') && is_digit(length + 1));
+    loop {
+        let run = leading_run(&text[length..], is_digit);
+        (length, count) = (length + run, count + run);
+        match text[length..] {
+            [b'_', next, ..] if run > 0 && is_digit(next) => length += 1,
+            _ => return (length, count),
+        }
     }
-    (length, count)
 }
 
 unsafe fn from_scanned(negative: bool, text: &[u8], count: usize, base: u32) -> PyResult {
@@ -156,9 +177,14 @@ unsafe fn from_scanned(negative: bool, text: &[u8], count: usize, base: u32) -> 
     if !base.is_power_of_two() {
         check_digit_limit(count, true)?;
     }
-    let mut plain = vec_with_capacity(count)?;
-    plain.extend(significant);
-    LongView { negative, digits: &digits::from_text(&plain, base)? }.to_object()
+    let mut plain = Vec::new();
+    if count < text.len() {
+        plain = vec_with_capacity(count)?;
+        plain.extend(significant);
+    }
+    let mut long = NewLong::new(digits::digit_room(count, base))?;
+    digits::from_text(&mut long, if plain.is_empty() { text } else { &plain }, base)?;
+    Ok(long.finish(negative))
 }
 
 #[cold]

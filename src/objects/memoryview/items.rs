@@ -1,6 +1,7 @@
 //! `memoryview`: its items in C's native formats, and comparing them (Objects/memoryobject.c).
 
 use super::shape_of;
+use crate::algo::text::same_units;
 use crate::python::*;
 
 /// One format character of the `struct` module, with native size.
@@ -167,11 +168,20 @@ pub(super) unsafe fn buffers_equal(left: *mut Py_buffer, right: *mut Py_buffer) 
     }
     let pairs = || item_pointers(left, C_ORDER).zip(item_pointers(right, C_ORDER));
     if let Some(format) = NativeFormat::known(left).filter(|&format| Some(format) == NativeFormat::known(right)) {
-        let same_bytes = |first: *mut u8, second: *mut u8, size| c_slice(first, size) == c_slice(second, size);
+        let same_bytes =
+            |first: *mut u8, second: *mut u8, size| same_units(c_slice(first, size), c_slice(second, size));
         return Ok(match format.0 {
             b'f' | b'd' => pairs().all(|(first, second)| format.float_at(first) == format.float_at(second)),
             _ if PyBuffer_IsContiguous(left, C_ORDER) & PyBuffer_IsContiguous(right, C_ORDER) != 0 => {
                 same_bytes((*left).buf.cast(), (*right).buf.cast(), (*left).len.min((*right).len))
+            }
+            _ if (*left).ndim == 1 && !(*left).strides.is_null() && !(*right).strides.is_null() => {
+                let (left, right) = (&mut left.read(), &mut right.read());
+                (0..*left.shape).all(|index| {
+                    let [first, second] =
+                        [&mut *left, &mut *right].map(|view| step_into(view, view.buf.cast(), 0, index));
+                    same_bytes(first, second, left.itemsize)
+                })
             }
             _ => pairs().all(|(first, second)| same_bytes(first, second, (*left).itemsize)),
         });

@@ -102,6 +102,53 @@ pub unsafe extern "C" fn PySequence_In(container: *mut PyObject, wanted: *mut Py
     PySequence_Contains(container, wanted)
 }
 
+/// A built-in collection whose items can be listed without allocating or running Python code.
+#[derive(Clone, Copy)]
+pub enum PlainItems {
+    Set(*mut PySetObject),
+    Keys(*mut PyDictObject),
+    Values(*mut PyDictObject),
+    Bytes(*mut PyObject),
+}
+
+impl PlainItems {
+    #[inline(always)]
+    pub unsafe fn of(iterable: *mut PyObject) -> Option<Self> {
+        let viewed = || (*iterable.cast::<_PyDictViewObject>()).dv_dict;
+        match Py_TYPE(iterable) {
+            _ if PyAnySet_CheckExact(iterable) => Some(Self::Set(iterable.cast())),
+            _ if PyDict_CheckExact(iterable) => Some(Self::Keys(iterable.cast())),
+            _ if PyBytes_CheckExact(iterable) => Some(Self::Bytes(iterable)),
+            ty if ty == &raw mut PyDictKeys_Type => Some(Self::Keys(viewed())),
+            ty if ty == &raw mut PyDictValues_Type => Some(Self::Values(viewed())),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub unsafe fn count(self) -> Py_ssize_t {
+        match self {
+            Self::Set(set) => (*set).used,
+            Self::Keys(dict) | Self::Values(dict) => (*dict).ma_used,
+            Self::Bytes(bytes) => Py_SIZE(bytes),
+        }
+    }
+
+    /// Writes a new reference to each.
+    pub unsafe fn copy_to(self, mut places: *mut *mut PyObject) {
+        let mut put = |item| {
+            places.write(item);
+            places = places.add(1);
+        };
+        match self {
+            Self::Set(set) => for_each_key_of_set(set, |key| put(Py_NewRef(key))),
+            Self::Keys(dict) => for_each_item_of_dict(dict, |key, _| put(Py_NewRef(key))),
+            Self::Values(dict) => for_each_item_of_dict(dict, |_, value| put(Py_NewRef(value))),
+            Self::Bytes(bytes) => bytes_slice(bytes).iter().for_each(|&byte| put(long_from_i64(byte.into()))),
+        }
+    }
+}
+
 /// `tuple(iterable)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PySequence_Tuple(iterable: *mut PyObject) -> *mut PyObject {
@@ -115,16 +162,32 @@ pub unsafe extern "C" fn PySequence_Tuple(iterable: *mut PyObject) -> *mut PyObj
         return PyList_AsTuple(iterable);
     }
     c_result(|| {
-        let source = iterate(iterable)?;
-        let mut items = vec_with_capacity(PyObject_LengthHint(iterable, 10).check()? as usize)?;
-        for item in source {
-            let item = item?;
-            items.try_reserve(1)?;
-            items.push(item);
-        }
-        let mut items = items.into_iter();
-        tuple_from_fn(items.len() as Py_ssize_t, |_| items.next().into_raw()).owned()
+        let mut items = collected(iterable)?;
+        let hand_over = |places: *mut *mut PyObject| {
+            places.copy_from_nonoverlapping(items.as_ptr().cast(), items.len());
+        };
+        let tuple = tuple_filled_by(items.len() as Py_ssize_t, hand_over).owned()?;
+        items.set_len(0);
+        Ok(tuple)
     })
+}
+
+#[inline(always)]
+unsafe fn collected(iterable: *mut PyObject) -> PyResult<Vec<Owned>> {
+    if let Some(plain) = PlainItems::of(iterable) {
+        let mut items = vec_with_capacity::<Owned>(plain.count() as usize)?;
+        plain.copy_to(items.as_mut_ptr().cast());
+        items.set_len(plain.count() as usize);
+        return Ok(items);
+    }
+    let source = iterate(iterable)?;
+    let mut items = vec_with_capacity(PyObject_LengthHint(iterable, 10).check()? as usize)?;
+    for item in source {
+        let item = item?;
+        items.try_reserve(1)?;
+        items.push(item);
+    }
+    Ok(items)
 }
 
 /// `list(iterable)`.

@@ -141,7 +141,7 @@ unsafe fn set_lookkey(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult
 pub(super) unsafe fn set_contains_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
     match (*first_candidate(set, hash, false)).key {
         stored if stored.is_null() => Ok(false),
-        stored if stored == key || scalars_equal(stored, key) == Some(true) => Ok(true),
+        stored if quick_equal(stored, key) == Some(true) => Ok(true),
         _ => Ok(search_on(set, key, hash)?.is_some()),
     }
 }
@@ -156,7 +156,7 @@ pub(super) unsafe fn set_add_entry(set: Set, key: *mut PyObject, hash: Py_hash_t
     let entry = first_candidate(set, hash, true);
     match (*entry).key {
         stored if stored.is_null() => occupy(set, entry, Owned::new_ref(key), hash),
-        stored if stored == key => Ok(()),
+        stored if (*entry).hash == hash && quick_equal(stored, key) == Some(true) => Ok(()),
         _ => search_and_add(set, Owned::new_ref(key), hash),
     }
 }
@@ -190,7 +190,7 @@ pub(super) unsafe fn set_discard_entry(set: Set, key: *mut PyObject, hash: Py_ha
     let entry = first_candidate(set, hash, false);
     let found = match (*entry).key {
         stored if stored.is_null() => None,
-        stored if stored == key => Some(entry),
+        stored if quick_equal(stored, key) == Some(true) => Some(entry),
         _ => search_on(set, key, hash)?,
     };
     Ok(found.map(|entry| take_key(set, entry)).is_some())
@@ -283,15 +283,26 @@ pub(super) unsafe fn release_table(set: Set) {
     }
 }
 
+/// Shows `visit`, which runs no Python code, each key.
+#[inline(always)]
+pub unsafe fn for_each_key_of_set(set: *mut PySetObject, mut visit: impl FnMut(*mut PyObject)) {
+    for_each_active((*set).table, (*set).used, |entry| visit(entry.key));
+}
+
 /// The first active entry at or after `*position`, borrowed; `*position` moves past it.
 #[inline(always)]
 pub(super) unsafe fn set_next(set: Set, position: &mut Py_ssize_t) -> Option<setentry> {
-    let (table, mut slot) = (slots(set), *position as usize);
-    while !is_active(table.get(slot)?) {
-        slot += 1;
+    let (table, mask) = table_and_mask(set);
+    let (mut entry, last) = (table.wrapping_offset(*position), table.add(mask));
+    while entry <= last {
+        if is_active(&*entry) {
+            *position = entry.offset_from(table) + 1;
+            return Some(*entry);
+        }
+        entry = entry.add(1);
+        keep_loop_rolled();
     }
-    *position = slot as Py_ssize_t + 1;
-    Some(table[slot])
+    None
 }
 
 /// The borrowed entries of a set, which may change between one and the next.

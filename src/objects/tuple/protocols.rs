@@ -63,7 +63,17 @@ unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int)
     if !PyTuple_Check(left) || !PyTuple_Check(right) {
         return Ok(Owned::not_implemented());
     }
-    for (&mine, &theirs) in tuple_items(left).iter().zip(tuple_items(right)) {
+    match identical_prefix(tuple_items(left), tuple_items(right)) {
+        same if same as Py_ssize_t == Py_SIZE(left).min(Py_SIZE(right)) => {
+            compare_values(Py_SIZE(left), Py_SIZE(right), op).into_py()
+        }
+        same => compare_from(same, left, right, op),
+    }
+}
+
+#[inline(never)]
+unsafe fn compare_from(start: usize, left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
+    for (&mine, &theirs) in tuple_items(left)[start..].iter().zip(&tuple_items(right)[start..]) {
         if !items_equal(mine, theirs)? {
             return match op {
                 Py_EQ | Py_NE => (op == Py_NE).into_py(),

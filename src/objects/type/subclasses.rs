@@ -5,9 +5,9 @@ use super::*;
 /// Borrowed, so nothing may run Python code while this is in use.
 pub(super) unsafe fn live_subclasses(ty: *mut PyTypeObject) -> impl Iterator<Item = *mut PyTypeObject> {
     let registry = (*ty).tp_subclasses;
-    let references = (!registry.is_null()).then(|| dict_pairs(registry)).into_iter().flatten();
-    references
-        .map(|(_, reference)| PyWeakref_GET_OBJECT(reference))
+    let mut position = 0;
+    std::iter::from_fn(move || dict_next_entry(registry.check().ok()?.cast(), &mut position))
+        .map(|entry| PyWeakref_GET_OBJECT(entry.me_value))
         .filter(|&class| class != Py_None())
         .map(<*mut _>::cast)
 }

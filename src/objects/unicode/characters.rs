@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::storage::unicode_modifiable;
-use super::{buffer_of, checked_units, length_of};
+use super::{buffer_of, checked_units, compact_ascii, length_of};
 use crate::algo::text::{Unit, copy_slice, copy_units, max_char_class};
 use crate::python::*;
 
@@ -21,6 +21,22 @@ pub(super) unsafe fn copy_characters(target: *mut PyObject, at: usize, source: *
     }
     let size = range.len() * width;
     copy_slice(from_raw_parts_mut(to.cast::<u8>(), size), from_raw_parts(from.cast(), size));
+}
+
+/// Copies all of a ready string to the start of `out`, which is long and wide enough.
+#[inline(always)]
+pub(super) unsafe fn write_characters<T: Unit>(out: &mut [T], source: *mut PyObject) {
+    match compact_ascii(source) {
+        Some(&[ch]) => out[0] = T::from(ch),
+        Some(ascii) if size_of::<T>() == 1 => copy_slice(out, from_raw_parts(ascii.as_ptr().cast(), ascii.len())),
+        _ if PyUnicode_KIND(source) as usize == size_of::<T>() => copy_slice(out, buffer_of(source)),
+        _ => widen_characters(out, units(source)),
+    }
+}
+
+#[inline(never)]
+fn widen_characters<T: Unit>(out: &mut [T], source: Units) {
+    with_units!(source, |text| copy_units(out, text));
 }
 
 #[inline(never)]

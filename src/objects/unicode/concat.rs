@@ -1,10 +1,10 @@
 //! `str`: `+`, `+=`, `*` and `join` (Objects/unicodeobject.c).
 
-use super::characters::copy_characters;
+use super::characters::{copy_characters, write_characters};
 use super::create::unicode_result_unchanged;
 use super::storage::{allocate_str, fresh_characters, resize_compact, unicode_modifiable};
 use super::{compact_ascii, ensure_unicode, length_of};
-use crate::algo::text::{concat_into, copy_slice, repeat_into};
+use crate::algo::text::{Unit, concat_into, repeat_into};
 use crate::python::*;
 
 #[unsafe(no_mangle)]
@@ -25,9 +25,12 @@ pub unsafe extern "C" fn PyUnicode_Concat(left: *mut PyObject, right: *mut PyObj
         if split == 0 || added == 0 {
             return unicode_result_unchanged(if split == 0 { right } else { left });
         }
-        let sum = allocate_str(split + added, PyUnicode_MAX_CHAR_VALUE(left).max(PyUnicode_MAX_CHAR_VALUE(right)))?;
-        copy_characters(*sum, 0, left, 0..split);
-        copy_characters(*sum, split, right, 0..added);
+        let max_char = PyUnicode_MAX_CHAR_VALUE(left).max(PyUnicode_MAX_CHAR_VALUE(right));
+        let sum = allocate_str(split + added, max_char)?;
+        with_fresh_characters!(sum, split + added, max_char, |out| {
+            write_characters(out, left);
+            write_characters(&mut out[split..], right);
+        });
         Ok(sum)
     })
 }
@@ -123,39 +126,17 @@ unsafe fn join(separator: *mut PyObject, items: &[*mut PyObject]) -> PyResult {
         return raise!(PyExc_OverflowError, "join() result is too long for a Python string");
     }
     let joined = allocate_str(length, max_char)?;
-    if max_char < 0x80 {
-        let mut rest = fresh_characters::<u8>(&joined, length, max_char);
-        for_each_piece(
-            separator,
-            items,
-            #[inline(always)]
-            |piece| {
-                let piece = compact_ascii(piece).unwrap_or_else(|| super::raw_bytes(piece));
-                copy_slice(rest.split_off_mut(..piece.len()).unwrap_unchecked(), piece);
-            },
-        );
-    } else {
-        let mut end = 0;
-        for_each_piece(
-            separator,
-            items,
-            #[inline(always)]
-            |piece| {
-                copy_characters(*joined, end, piece, 0..length_of(piece));
-                end += length_of(piece);
-            },
-        );
-    }
+    with_fresh_characters!(joined, length, max_char, |out| write_joined(out, separator, items));
     Ok(joined)
 }
 
 #[inline(always)]
-unsafe fn for_each_piece(separator: *mut PyObject, items: &[*mut PyObject], mut visit: impl FnMut(*mut PyObject)) {
-    let has_gap = length_of(separator) > 0;
+unsafe fn write_joined<T: Unit>(mut out: &mut [T], separator: *mut PyObject, items: &[*mut PyObject]) {
+    let gap = length_of(separator);
     for (index, &item) in items.iter().enumerate() {
-        if has_gap && index > 0 {
-            visit(separator);
+        if gap > 0 && index > 0 {
+            write_characters(out.split_off_mut(..gap).unwrap_unchecked(), separator);
         }
-        visit(item);
+        write_characters(out.split_off_mut(..length_of(item)).unwrap_unchecked(), item);
     }
 }

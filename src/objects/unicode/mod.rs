@@ -17,6 +17,21 @@ macro_rules! with_buffer {
     };
 }
 
+/// Runs one body on the characters of a string from `allocate_str`.
+macro_rules! with_fresh_characters {
+    ($string:ident, $length:expr, $max_char:ident, |$buffer:ident| $body:expr) => {
+        with_fresh_characters!(@ $string, $length, $max_char, $buffer, $body, 0..=0xff => u8, 0x100..=0xffff => u16, _ => u32)
+    };
+    (@ $string:ident, $length:expr, $max_char:ident, $buffer:ident, $body:expr, $($codes:pat => $unit:ty),*) => {
+        match $max_char {
+            $($codes => {
+                let $buffer = fresh_characters::<$unit>(&$string, $length, $max_char);
+                $body
+            })*
+        }
+    };
+}
+
 mod accu;
 mod case;
 mod characters;

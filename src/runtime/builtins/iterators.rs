@@ -19,19 +19,6 @@ struct ZipObject {
     result: *mut PyObject,
 }
 
-/// `function(item)`, going straight into a C function of one argument.
-#[inline(always)]
-pub(super) unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
-    if PyCFunction_Check(function) && !crate::probe::active() {
-        let PyCFunctionObject { m_ml, m_self, .. } = *function.cast();
-        if (*m_ml).ml_flags.bits() == MethodFlags::O.bits() {
-            let _depth = Recursion::enter(c" while calling a Python object")?;
-            return checked_result(function, (*m_ml).ml_meth.plain.unwrap_unchecked()(m_self, item)).owned();
-        }
-    }
-    call(function, &[item])
-}
-
 unsafe fn new_function_iterator(ty: *mut PyTypeObject, function: *mut PyObject, source: Owned) -> PyResult {
     new_gc_object(ty, |ob_base| FunctionIterator { ob_base, function: Py_NewRef(function), source: source.into_raw() })
 }

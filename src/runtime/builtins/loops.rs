@@ -1,6 +1,5 @@
 //! The built-ins that step through an iterable (Python/bltinmodule.c).
 
-use super::iterators::apply;
 use crate::python::*;
 
 pub(super) unsafe fn builtin_iter(
@@ -76,19 +75,21 @@ fn best_number<T: PartialOrd + Copy>(
     Some(rest.iter().try_fold((value(first)?, first), better)?.1)
 }
 
-/// Lends the items of any iterable to `visit`, reading a plain list or tuple in place.
+/// The items of any iterable. A plain list or tuple is read in place.
 #[inline(always)]
-unsafe fn for_each_item(iterable: *mut PyObject, mut visit: impl FnMut(Owned) -> PyResult<()>) -> PyResult<()> {
-    let iterator = if items_in_place(iterable).is_some() { None } else { Some(iterate(iterable)?.0) };
-    for index in 0.. {
-        let item = match &iterator {
-            Some(iterator) => next_item(**iterator)?,
-            None => fast_items(iterable).get(index).map(|&item| Owned::new_ref(item)),
-        };
-        let Some(item) = item else { break };
-        visit(item)?;
-    }
-    Ok(())
+unsafe fn items_of(iterable: *mut PyObject) -> PyResult<impl Iterator<Item = PyResult>> {
+    let mut iterator = if items_in_place(iterable).is_some() { None } else { Some(iterate(iterable)?) };
+    let mut index = 0;
+    Ok(std::iter::from_fn(
+        #[inline(always)]
+        move || match &mut iterator {
+            Some(iterator) => iterator.next(),
+            None => {
+                index += 1;
+                fast_items(iterable).get(index - 1).map(|&item| Ok(Owned::new_ref(item)))
+            }
+        },
+    ))
 }
 
 #[inline(always)]
@@ -118,7 +119,7 @@ unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: 
         return Ok(Owned::new_ref(best));
     }
     let mut best = None::<(Owned, Owned)>;
-    let mut consider = |item: Owned| {
+    let mut consider = |item: Owned| -> PyResult<()> {
         let rank = key.map_or_else(|| Ok(item.clone()), |key| apply(key, *item))?;
         if best.as_ref().map_or(Ok(true), |(best_rank, _)| beats(*rank, **best_rank, op))? {
             best = Some((rank, item));
@@ -127,7 +128,11 @@ unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: 
     };
     match *args {
         [] => return raise!(PyExc_TypeError, "{name} expected 1 arguments, got 0"),
-        [iterable] => for_each_item(iterable, consider)?,
+        [iterable] => {
+            for item in items_of(iterable)? {
+                consider(item?)?;
+            }
+        }
         _ if default.is_some() => {
             return raise!(PyExc_TypeError, "Cannot specify a default for {name}() with multiple positional arguments");
         }
@@ -186,6 +191,9 @@ impl Total {
             (Total::Int(total), Some(value)) => *total += i128::from(value),
             (Total::Float(total), Some(value)) => *total += value as f64,
             (Total::Float(total), None) if PyFloat_CheckExact(item) => *total += PyFloat_AS_DOUBLE(item),
+            (Total::Object(total), None) if PyLong_CheckExact(**total) && PyLong_CheckExact(item) => {
+                *total = long_add(**total, item)?
+            }
             (Total::Object(total), _) => *self = Total::of(PyNumber_Add(**total, item).owned()?),
             _ => *self = Total::of(PyNumber_Add(*self.to_object()?, item).owned()?),
         }
@@ -195,7 +203,7 @@ impl Total {
 
 #[inline(always)]
 unsafe fn plain_int(object: *mut PyObject) -> Option<i64> {
-    if PyLong_CheckExact(object) || PyBool_Check(object) { word_value(object) } else { None }
+    if likely(PyLong_CheckExact(object)) || PyBool_Check(object) { word_value(object) } else { None }
 }
 
 pub(super) unsafe fn builtin_sum(_: *mut PyObject, iterable: *mut PyObject, start: Optional) -> PyResult {
@@ -223,11 +231,40 @@ pub(super) unsafe fn builtin_sum(_: *mut PyObject, iterable: *mut PyObject, star
             Total::Object(Owned::new_ref(start))
         }
     };
-    for_each_item(iterable, |item| total.add(*item))?;
+    let mut items = items_of(iterable)?;
+    // Most sums are of ints alone, and such a loop keeps everything in registers.
+    if let Total::Int(mut sum) = total {
+        let other = loop {
+            let Some(item) = items.next().transpose()? else { return long_from_i128(sum) };
+            match plain_int(*item) {
+                Some(value) => sum += i128::from(value),
+                None => break item,
+            }
+        };
+        total = Total::Int(sum);
+        total.add(*other)?;
+    }
+    for item in items {
+        total.add(*item?)?;
+    }
     total.to_object()
 }
 
-/// Its keywords go to `list.sort` unread, so that is what complains about them.
+/// `key` and `reverse`, if they are given in the usual way or not at all.
+#[inline(always)]
+unsafe fn plain_sort_options(values: *const *mut PyObject, names: *mut PyObject) -> Option<(Optional, bool)> {
+    let (mut key, mut reverse) = (None, false);
+    for (index, &name) in if names.is_null() { &[] } else { tuple_items(names) }.iter().enumerate() {
+        match *values.add(index) {
+            value if name == id!("key") => key = Some(value).filter(|&value| value != Py_None()),
+            value if name == id!("reverse") && PyBool_Check(value) => reverse = value == Py_True(),
+            _ => return None,
+        }
+    }
+    Some((key, reverse))
+}
+
+/// Any other keywords go to `list.sort`, so that is what complains about them.
 unsafe extern "C" fn builtin_sorted(
     _: *mut PyObject,
     args: *const *mut PyObject,
@@ -239,8 +276,8 @@ unsafe extern "C" fn builtin_sorted(
     }
     c_result(|| {
         let list = PySequence_List(*args).owned()?;
-        if keywords.is_null() {
-            PyList_Sort(*list).check()?;
+        if let Some((key, reverse)) = plain_sort_options(args.add(1), keywords) {
+            list_sort_impl(list.cast(), key, IntFlag(reverse))?;
         } else {
             _PyObject_FastCallKeywords(*getattr(*list, id!("sort"))?, args.add(1), 0, keywords).owned()?;
         }

@@ -1,0 +1,54 @@
+# Containers take short cuts for built-in items. Each must give way to an item with methods of its own.
+import itertools
+import sys
+
+
+class Agreeable:
+    def __eq__(self, other):
+        return True
+
+    def __hash__(self):
+        return 1
+
+
+class Point:
+    pass
+
+
+print(None in [1, "a", 2.0, ()], None in [1, Agreeable()], 1 in ["1", None, 1.0], object() in [object(), Agreeable()])
+print([1] in [[], [1, 2], (1,), [Agreeable()]], (1, "a") in ((1,), (1, "b")), [float("nan")] in [[float("nan")]])
+print(Agreeable() in {1}, 1 in {Agreeable()}, {1: 0, Agreeable(): 2}, {(1, 2): [1]} == {(1, 2.0): [True]})
+
+point = Point()
+point.x, point.y = 1, 2
+gappy = dict.fromkeys(range(9), "v")
+del gappy[0], gappy[4]
+holed = set(range(20))
+holed -= {0, 8, 19}
+for source in vars(point), vars(point).values(), gappy, gappy.keys(), gappy.values(), holed, frozenset(), b"\0\xff", {}:
+    grown = [None]
+    grown += source
+    print(grown, tuple(source), sys.getsizeof(grown), sys.getsizeof(list(source)))
+
+# A new key takes the place of a deleted one.
+holed.add(8 + 128), holed.add(8), holed.add(8.0)
+gappy[4] = gappy[4.0] = gappy[20] = "w"
+print(holed, holed.copy(), gappy, [sys.getsizeof(b"a b c".split(None, limit)) for limit in (-1, 1)])
+
+item = object()
+before = sys.getrefcount(item)
+for count in range(7):
+    copies = [[item, 1] * count, (item,) * count, tuple([item] * count) + (item,), ((item,) * count)[1:]]
+    copies[0] *= 3
+    print(sys.getrefcount(item) - before, end=" ")
+del copies
+for tool in itertools.product([item, 1], repeat=3), itertools.combinations([item, 1, 2, item], 2), itertools.permutations([1, item, 2]):
+    kept = [choice if index % 3 else choice.count(item) for index, choice in enumerate(map(lambda choice: choice, tool))]
+    print([choice if type(choice) is int else [part is item for part in choice] for choice in kept], list(tool))
+del kept, tool
+print(sys.getrefcount(item) - before)
+
+one, other = float("1"), float("1")
+print([x is one for x in sorted([0.5, one, other], reverse=True)], sorted([1, 2, 2, 3], key=None, reverse=True))
+print(sorted([b"abcdefghz", b"\xff\0", b"abcdefgha", b"\xff", b"a\0", b"a", b""]))
+print([1e-4, 9.9e-5, 1e16, 9999999999999998.0, -0.1, 5e15, 123456.0])
