@@ -35,6 +35,19 @@ pub(super) enum Way {
     ClassMethod,
 }
 
+impl Way {
+    #[inline(always)]
+    pub unsafe fn numbered(number: u8) -> Way {
+        std::mem::transmute(number)
+    }
+
+    /// LOAD_METHOD finds a function that still wants the owner as its first argument.
+    #[inline(always)]
+    pub fn leaves_unbound(self) -> bool {
+        matches!(self, Way::MethodWithoutDict | Way::MethodOverSharedKeys | Way::MethodOverOwnKeys | Way::ClassMethod)
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(super) struct AttributeCache {
@@ -42,8 +55,7 @@ pub(super) struct AttributeCache {
     /// The word of the instance for a field; the entry for a value; for a method, how many shared keys there were.
     pub index: u16,
     /// The word of the instance that holds its dict, or 0.
-    pub dict_word: u8,
-    pub way: Way,
+    pub dict_word: u16,
     /// The shared keys; or, for an attribute of a class, that class's version tag.
     pub keys: *mut PyDictKeysObject,
     /// The class attribute; or, for a value in a dict, the name.
@@ -92,15 +104,11 @@ pub unsafe fn forget_shared_names() {
 }
 
 impl SharedKey {
-    unsafe fn new(opcode: u8, name: *mut PyObject, seen: &AttributeCache) -> Self {
+    unsafe fn new(opcode: u8, name: *mut PyObject, way: Way, seen: &AttributeCache) -> Self {
         let number = number_of(name, opcode);
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let first_entry = (number.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SHARED_BITS)) as u32;
-        SharedKey {
-            bits: number << NUMBER_SHIFT | (seen.way as u64) << WAY_SHIFT,
-            first_entry,
-            usual_index: seen.index,
-        }
+        SharedKey { bits: number << NUMBER_SHIFT | (way as u64) << WAY_SHIFT, first_entry, usual_index: seen.index }
     }
 
     #[inline(always)]
@@ -113,6 +121,14 @@ impl SharedKey {
 pub(super) struct SharedEntry {
     pub key: u64,
     pub cache: AttributeCache,
+}
+
+impl SharedEntry {
+    /// The entry's way, if it is for this key, whose own way is `Unknown`.
+    #[inline(always)]
+    pub unsafe fn way_for(&self, key: u64) -> Option<Way> {
+        (self.key & !WAY_BITS == key).then(|| Way::numbered((self.key >> WAY_SHIFT) as u8 & 0xf))
+    }
 }
 
 const SHARED_BITS: u32 = 12;
@@ -131,10 +147,10 @@ pub(super) unsafe extern "C" fn learn(site: Ip, frame: Frame) {
     if (*shared_entry(shared, key)).key | WAY_BITS == key | WAY_BITS && (*site).patience > 1 {
         return;
     }
-    let cache = resolve((*site).opcode, owner, name_at(site, frame));
+    let (way, cache) = resolve((*site).opcode, owner, name_at(site, frame));
     if cache.version != 0 {
         let key = shared.key_for(owner);
-        *shared_entry(shared, key) = SharedEntry { key: key & !WAY_BITS | (cache.way as u64) << WAY_SHIFT, cache };
+        *shared_entry(shared, key) = SharedEntry { key: key & !WAY_BITS | (way as u64) << WAY_SHIFT, cache };
     }
 }
 
@@ -149,7 +165,7 @@ unsafe fn has_only_str_names(ty: *mut PyTypeObject) -> bool {
         && types_in((*ty).tp_mro).iter().all(|&class| _PyDict_HasOnlyStringKeys((*class).tp_dict) != 0)
 }
 
-pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> AttributeCache {
+pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObject) -> (Way, AttributeCache) {
     let ty = Py_TYPE(owner);
     let may_look = has_only_str_names(ty);
     let object = if may_look { _PyType_Lookup(ty, name) } else { null_mut() };
@@ -157,7 +173,6 @@ pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObje
         version: if may_look { (*ty).tp_version_tag } else { 0 },
         index: 0,
         dict_word: 0,
-        way: Way::Unknown,
         keys: null_mut(),
         object,
     };
@@ -172,7 +187,7 @@ pub(super) unsafe fn resolve(opcode: u8, owner: *mut PyObject, name: *mut PyObje
         }
         _ => resolve_load(&mut cache, opcode, owner, name),
     };
-    AttributeCache { way: way.unwrap_or(Way::Unknown), ..cache }
+    (way.unwrap_or(Way::Unknown), cache)
 }
 
 /// The class has `__getattr__` but no `__getattribute__` of its own, so attributes that exist are found as usual.
@@ -308,19 +323,21 @@ unsafe fn resolve_store(cache: &mut AttributeCache, owner: *mut PyObject, name: 
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
     let (name, previous) = (name_at(site, frame), (*site).cache.attribute);
-    let cache = resolve((*site).opcode, *stack(site, frame, 1), name);
+    let (way, cache) = resolve((*site).opcode, *stack(site, frame, 1), name);
     let saw_another_type = history.plan.is_some() && history.specializations >= 2 && previous.version != cache.version;
-    if saw_another_type && !matches!(cache.way, Way::OfClass | Way::ClassMethod) {
-        // Where the version tag was, the key has zeros, so the site stays polymorphic.
-        (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, &cache);
-        return install::<Polymorphic>(
-            site,
-            cache.way,
-            plan(describe_way(cache.way), "the shared cache knows this type's version tag"),
-        );
+    let needs_any_way = (*site).opcode != op::STORE_ATTR && history.has_missed_often() && way != Way::Unknown;
+    if !saw_another_type && !needs_any_way || matches!(way, Way::OfClass | Way::ClassMethod) {
+        (*site).cache.attribute = cache;
+        return install::<Monomorphic>(site, way, plan(describe_way(way), "the type's version tag"));
     }
-    (*site).cache.attribute = cache;
-    install::<Monomorphic>(site, cache.way, plan(describe_way(cache.way), "the type's version tag"))
+    // Where the version tag was, the key has zeros, so the site stays polymorphic.
+    const KNOWN: &str = "the shared cache knows this type's version tag";
+    if needs_any_way {
+        (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, Way::Unknown, &cache);
+        return install_any_way(site, plan("go the way that suits the type", KNOWN));
+    }
+    (*site).cache.polymorphic = SharedKey::new((*site).opcode, name, way, &cache);
+    install::<Polymorphic>(site, way, plan(describe_way(way), KNOWN))
 }
 
 fn describe_way(way: Way) -> &'static str {

@@ -75,7 +75,7 @@ pub(super) unsafe fn word_of(owner: *mut PyObject, index: impl Into<usize>) -> S
 #[inline(always)]
 pub(super) unsafe fn instance_dict(owner: *mut PyObject, cache: &AttributeCache) -> *mut PyDictObject {
     // A branch, for the same reason as in `Polymorphic::index`.
-    const WORD_AFTER_HEADER: u8 = 2;
+    const WORD_AFTER_HEADER: u16 = 2;
     if cache.dict_word == WORD_AFTER_HEADER {
         return word_of(owner, WORD_AFTER_HEADER).read_volatile().cast();
     }
@@ -128,11 +128,6 @@ const METHOD_OVER_OWN_KEYS: u8 = Way::MethodOverOwnKeys as u8;
 const CLASS_VALUE: u8 = Way::ClassValue as u8;
 const OF_CLASS: u8 = Way::OfClass as u8;
 const CLASS_METHOD: u8 = Way::ClassMethod as u8;
-
-#[inline(always)]
-unsafe fn as_way(number: u8) -> Way {
-    std::mem::transmute(number)
-}
 
 /// The attribute, borrowed; for a method, its function. NULL if this way does not lead to it.
 #[inline(always)]
@@ -215,35 +210,83 @@ unsafe extern "C" fn load<G: Guard, S: Source, const OPCODE: u8, const WAY: u8, 
     }
     let Some(owner) = operand.boxed() else { return failed!() };
     let Some(cache) = G::cache(site, owner) else { return failed!() };
-    let (found, place) = (find::<G>(as_way(WAY), owner, cache, site, frame), operand.place);
+    let found = find::<G>(Way::numbered(WAY), owner, cache, site, frame);
     if found.is_null() {
         return failed!();
     }
-    match (USE, WAY) {
-        (STORED, _) => {
-            return Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(Py_NewRef(found))])
-                .go(site, frame);
+    match USE {
+        STORED => {
+            Done(site.add(2), [NOTHING, NOTHING, local(site.add(1), frame).replace(Py_NewRef(found))]).go(site, frame)
         }
-        (TESTED, _) => {
+        TESTED => {
             let Some(truth) = plain_truth(found) else { return failed!() };
-            return branch(site.add(1), frame, truth, [NOTHING; 3]);
+            branch(site.add(1), frame, truth, [NOTHING; 3])
         }
-        (NONE_TESTED | NOT_NONE_TESTED, _) => {
-            return branch(site.add(3), frame, (found == Py_None()) == (USE == NONE_TESTED), [NOTHING; 3]);
+        NONE_TESTED | NOT_NONE_TESTED => {
+            branch(site.add(3), frame, (found == Py_None()) == (USE == NONE_TESTED), [NOTHING; 3])
         }
-        (_, METHOD_WITHOUT_DICT | METHOD_OVER_SHARED_KEYS | METHOD_OVER_OWN_KEYS | CLASS_METHOD) => {
-            (*place, *place.add(1)) = (Py_NewRef(found), operand.into_owned());
-            return next(site.add(1), frame);
-        }
-        _ if OPCODE == op::LOAD_METHOD => (*place, *place.add(1)) = (null_mut(), Py_NewRef(found)),
-        _ => *place = Py_NewRef(found),
+        _ => push_found::<S, OPCODE>(site, frame, operand, Way::numbered(WAY), found),
     }
-    Done(site.add(1), [operand.spent(), NOTHING, NOTHING]).go(site, frame)
+}
+
+#[inline(always)]
+unsafe fn push_found<S: Source, const OPCODE: u8>(
+    site: Ip,
+    frame: Frame,
+    owner: Operand<S>,
+    way: Way,
+    found: *mut PyObject,
+) -> Step {
+    let place = owner.place;
+    if OPCODE != op::LOAD_METHOD {
+        *place = Py_NewRef(found);
+    } else if way.leaves_unbound() {
+        (*place, *place.add(1)) = (Py_NewRef(found), owner.into_owned());
+        return next(site.add(1), frame);
+    } else {
+        (*place, *place.add(1)) = (null_mut(), Py_NewRef(found));
+    }
+    Done(site.add(1), [owner.spent(), NOTHING, NOTHING]).go(site, frame)
+}
+
+/// For a site whose types do not agree on the way.
+unsafe extern "C" fn load_any_way<const OPCODE: u8>(ip: Ip, frame: Frame) -> Step {
+    let (operand, owner, shared) = (Operand::<Stack>::of(ip, frame), *stack(ip, frame, 1), (*ip).cache.polymorphic);
+    let entry = &*shared_entry(shared, shared.key_for(owner));
+    let (way, cache) = (entry.way_for(shared.key_for(owner)).unwrap_or(Way::Unknown), &entry.cache);
+    // This instance may have left the shared keys.
+    let way = if way == Way::MethodOverSharedKeys { Way::MethodOverOwnKeys } else { way };
+    let mut found = find::<Monomorphic>(way, owner, cache, ip, frame);
+    if found.is_null() && matches!(way, Way::SharedValue | Way::OwnValue | Way::ClassValue) {
+        found = peek_plain_attribute(owner, name_at(ip, frame));
+    }
+    match way {
+        _ if !found.is_null() => push_found::<Stack, OPCODE>(ip, frame, operand, way, found),
+        Way::Descriptor => call_descriptor::<Polymorphic>(ip, frame, Some(cache)),
+        Way::Property => call_getter::<Polymorphic>(ip, frame, Some(cache)),
+        _ => learn_and_miss(ip, frame),
+    }
+}
+
+/// For a class that gives a default to a name which only some of its instances set. Borrowed, or NULL.
+#[inline(never)]
+unsafe extern "C" fn peek_plain_attribute(owner: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
+    let default = _PyType_Lookup(Py_TYPE(owner), name);
+    let Ok(place) = _PyObject_GetDictPtr(owner).check() else { return null_mut() };
+    match (*place).check().map_or(null_mut(), |dict| peek_str_key(dict.cast(), name)) {
+        own if own == UNDECIDED || descriptor_getter(default).is_some() => null_mut(),
+        own if own.is_null() => default,
+        own => own,
+    }
 }
 
 unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> Step {
+    call_descriptor::<G>(ip, frame, G::cache(ip, *stack(ip, frame, 1)))
+}
+
+#[inline(always)]
+unsafe fn call_descriptor<G: Guard>(ip: Ip, frame: Frame, cache: Option<&AttributeCache>) -> Step {
     let owner = *stack(ip, frame, 1);
-    let cache = G::cache(ip, owner);
     let Some(cache) = cache.filter(|cache| instance_lacks_name(owner, cache, ip, frame)) else {
         return G::failed(ip, frame);
     };
@@ -256,7 +299,11 @@ unsafe extern "C" fn load_through_descriptor<G: Guard>(ip: Ip, frame: Frame) -> 
 }
 
 unsafe extern "C" fn load_property<G: Guard>(ip: Ip, frame: Frame) -> Step {
-    let cache = G::cache(ip, *stack(ip, frame, 1));
+    call_getter::<G>(ip, frame, G::cache(ip, *stack(ip, frame, 1)))
+}
+
+#[inline(always)]
+unsafe fn call_getter<G: Guard>(ip: Ip, frame: Frame, cache: Option<&AttributeCache>) -> Step {
     match cache.map(|cache| (*cache.object.cast::<PropertyObject>()).prop_get) {
         Some(getter) if !getter.is_null() && PyFunction_Check(getter) => calls::call_on_operands(ip, frame, getter, 1),
         _ => G::failed(ip, frame),
@@ -405,4 +452,9 @@ pub(super) unsafe fn install<G: Guard>(site: Ip, way: Way, plan: Plan) -> Option
         }
         _ => None,
     }
+}
+
+pub(super) unsafe fn install_any_way(site: Ip, plan: Plan) -> Option<Specialization> {
+    let is_method = (*site).opcode == op::LOAD_METHOD;
+    plan.on_stack(if is_method { load_any_way::<{ op::LOAD_METHOD }> } else { load_any_way::<{ op::LOAD_ATTR }> })
 }

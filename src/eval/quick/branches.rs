@@ -84,6 +84,7 @@ struct Ints<const OP: c_int>;
 struct Reals<const OP: c_int>;
 struct Identical;
 struct EqualStrings;
+struct EqualAtoms;
 struct KeyOfDict;
 
 impl<const OP: c_int> Test for Ints<OP> {
@@ -125,6 +126,38 @@ unsafe extern "C" fn equal_text(left: *mut PyObject, right: *mut PyObject) -> bo
     unicode_eq(left, right)
 }
 
+/// A value that equals none of another kind, and says so without running Python code.
+enum Atom {
+    Int(i64),
+    Text,
+    /// `None`, or a class with no metaclass.
+    Unique(*mut PyObject),
+}
+
+impl Atom {
+    #[inline(always)]
+    unsafe fn of<S: Source>(operand: &Operand<S>) -> Option<Atom> {
+        match operand.object() {
+            None => operand.int().map(Atom::Int),
+            Some(object) if PyUnicode_CheckExact(object) => Some(Atom::Text),
+            Some(object) if PyLong_CheckExact(object) => word_value(object).map(Atom::Int),
+            Some(object) => (object == Py_None() || PyType_CheckExact(object)).then_some(Atom::Unique(object)),
+        }
+    }
+}
+
+impl Test for EqualAtoms {
+    #[inline(always)]
+    unsafe fn holds<A: Source, B: Source>(left: &Operand<A>, right: &Operand<B>) -> Option<bool> {
+        match (Atom::of(left)?, Atom::of(right)?) {
+            (Atom::Int(left), Atom::Int(right)) => Some(left == right),
+            (Atom::Text, Atom::Text) => EqualStrings::holds(left, right),
+            (Atom::Unique(left), Atom::Unique(right)) => Some(left == right),
+            _ => Some(false),
+        }
+    }
+}
+
 impl Test for KeyOfDict {
     #[inline(always)]
     unsafe fn holds<A: Source, B: Source>(key: &Operand<A>, dict: &Operand<B>) -> Option<bool> {
@@ -164,11 +197,11 @@ unsafe fn install<T: Test>(site: Ip, negated: bool, plan: Plan) -> Option<Specia
     plan.fusing_two::<Comparing<T, true>>(site)
 }
 
-pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
-    specialize_in_line(site, frame).or_else(|| slots::specialize_comparison(site, frame))
+pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
+    specialize_in_line(site, frame, history).or_else(|| slots::specialize_comparison(site, frame))
 }
 
-unsafe fn specialize_in_line(site: Ip, frame: Frame) -> Option<Specialization> {
+unsafe fn specialize_in_line(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
     const INTS: Plan = plan("compare ints", "both are exact ints of at most two digits");
     const REALS: Plan = plan("compare floats", "each is an exact float, or an int that converts exactly");
     let (left, right) = operands::<Stack, Stack>(site, frame);
@@ -184,7 +217,16 @@ unsafe fn specialize_in_line(site: Ip, frame: Frame) -> Option<Specialization> {
         _ => {}
     }
     let comparison = comparison as c_int;
+    let are_atoms = EqualAtoms::holds(&left, &right).is_some();
+    let install_for_atoms = || {
+        install::<EqualAtoms>(
+            site,
+            comparison == Py_NE,
+            plan("compare atoms", "each is None, a plain class, a str or an int"),
+        )
+    };
     match (classify(site, frame), comparison) {
+        (_, Py_EQ | Py_NE) if are_atoms && history.specializations >= 2 => install_for_atoms(),
         (Some(Numbers::Ints), Py_LT | Py_GE) => install::<Ints<Py_LT>>(site, comparison == Py_GE, INTS),
         (Some(Numbers::Ints), Py_GT | Py_LE) => install::<Ints<Py_GT>>(site, comparison == Py_LE, INTS),
         (Some(Numbers::Ints), Py_EQ | Py_NE) => install::<Ints<Py_EQ>>(site, comparison == Py_NE, INTS),
@@ -197,6 +239,7 @@ unsafe fn specialize_in_line(site: Ip, frame: Frame) -> Option<Specialization> {
         (None, Py_EQ | Py_NE) if EqualStrings::holds(&left, &right).is_some() => {
             install::<EqualStrings>(site, comparison == Py_NE, plan("compare strings", "both are exact strs"))
         }
+        (None, Py_EQ | Py_NE) if are_atoms => install_for_atoms(),
         _ => None,
     }
 }

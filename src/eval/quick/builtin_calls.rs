@@ -242,59 +242,6 @@ unsafe extern "C" fn append(ip: Ip, frame: Frame) -> Step {
     )
 }
 
-/// The function that `super(class, receiver).name` would bind, borrowed; or NULL if it is anything else.
-#[inline(never)]
-unsafe extern "C" fn inherited_function(
-    class: *mut PyObject,
-    receiver: *mut PyObject,
-    name: *mut PyObject,
-) -> *mut PyObject {
-    let mro = (*Py_TYPE(receiver)).tp_mro;
-    if PyType_Check(receiver) || mro.is_null() || name == id!("__class__") {
-        return null_mut();
-    }
-    let later = tuple_items(mro).iter().skip_while(|&&base| base != class).skip(1);
-    let found = later
-        .map(|&base| peek_str_key((*base.cast::<PyTypeObject>()).tp_dict.cast(), name))
-        .find(|value| !value.is_null());
-    found.filter(|&value| value != UNDECIDED && PyFunction_Check(value)).unwrap_or_default()
-}
-
-/// `super().name` or `super(class, receiver).name`, about to be called: no `super` object is made.
-unsafe extern "C" fn super_method<const ARGUMENTS: usize>(ip: Ip, frame: Frame) -> Step {
-    shortcut(
-        ip,
-        frame,
-        call_any,
-        #[inline(always)]
-        || {
-            let place = stack(ip, frame, ARGUMENTS + 1);
-            let callable = *place;
-            require(callable == (&raw mut PySuper_Type).cast() && is_below_recursion_limit())?;
-            let (class, receiver) = match ARGUMENTS {
-                0 => (PyCell_GET((*slot(frame, (*ip).cache.slot)).check().ok()?), (*slot(frame, 0)).check().ok()?),
-                _ => (*place.add(1), *place.add(2)),
-            };
-            *place = Py_NewRef(inherited_function(class, receiver, name_at(ip.add(1), frame)).check().ok()?);
-            *place.add(1) = if ARGUMENTS == 0 { Py_NewRef(receiver) } else { receiver };
-            Some(Done(ip.add(2), [if ARGUMENTS == 0 { NOTHING } else { class }, callable, NOTHING]))
-        },
-    )
-}
-
-unsafe fn specialize_super(site: Ip, frame: Frame) -> Option<Specialization> {
-    const SUPER: Plan = plan("find the inherited method without making a super object", "it is a Python function");
-    let code = (*frame).f_code;
-    require((*site.add(1)).opcode == op::LOAD_METHOD)?;
-    if (*site).arg == 2 {
-        return SUPER.on_stack(super_method::<2>);
-    }
-    require((*site).arg == 0 && (*code).co_argcount > 0)?;
-    let free = tuple_items((*code).co_freevars).iter().position(|&name| name == id!("__class__"))?;
-    (*site).cache.slot = ((*code).co_nlocals as usize + Py_SIZE((*code).co_cellvars) as usize + free) as u16;
-    SUPER.on_stack(super_method::<0>)
-}
-
 unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -> Option<Specialization> {
     let callable = *call.place;
     if form == UNBOUND {
@@ -308,7 +255,7 @@ unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -
     }
     require(form == PLAIN)?;
     if callable == (&raw mut PySuper_Type).cast() {
-        return specialize_super(site, frame);
+        return super_calls::specialize(site, frame);
     }
     if callable == (&raw mut PyType_Type).cast() && call.positional == 1 {
         return plan("read ob_type", "the callable is type").on_stack(type_of);
@@ -348,12 +295,10 @@ unsafe extern "C" fn call_object<const FORM: Form>(ip: Ip, frame: Frame) -> Step
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, form: Form, call: &Call) -> Option<Specialization> {
     let ty = Py_TYPE(*call.place);
-    if [&raw mut PyCFunction_Type, &raw mut PyMethodDescr_Type, &raw mut PyMethod_Type].contains(&ty) {
-        return specialize_shortcut(site, frame, form, call).or_else(|| specialize_builtin(form, call));
-    }
-    specialize_shortcut(site, frame, form, call).or_else(|| {
+    specialize_shortcut(site, frame, form, call).or_else(|| specialize_builtin(form, call)).or_else(|| {
+        require(ty != &raw mut PyMethodDescr_Type && ty != &raw mut PyMethod_Type)?;
         (*site).cache.operator.ty = ty;
-        plan("call through tp_call", "the callable's exact type").on_stack(for_form!(form, call_object))
+        plan("pack the arguments and call", "the callable's exact type").on_stack(for_form!(form, call_object))
     })
 }
 

@@ -203,7 +203,7 @@ unsafe fn python_special(ty: *mut PyTypeObject, name: *mut PyObject) -> Option<*
 }
 
 #[inline(never)]
-unsafe extern "C" fn python_getitem(container: *mut PyObject) -> *mut PyObject {
+pub(super) unsafe extern "C" fn python_getitem(container: *mut PyObject) -> *mut PyObject {
     let has_slot = type_slot!(Py_TYPE(container), tp_as_mapping.mp_subscript) == Some(slot_mp_subscript);
     has_slot.then(|| python_special(Py_TYPE(container), id!("__getitem__"))).flatten().unwrap_or_default()
 }

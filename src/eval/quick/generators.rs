@@ -1,8 +1,8 @@
 //! Resuming and suspending generators without leaving the dispatch loop.
 
 use super::frames::{may_call_in_loop, pop_frame, push_frame};
-use super::generic::{miss, next_after_call, push_call_result, raise_at, run_generically};
-use super::iteration::{end_loop, step_of_any};
+use super::generic::{next_after_call, push_call_result, raise_at, run_generically};
+use super::iteration::{end_loop, step_of_any, step_of_unexpected};
 use super::*;
 
 /// Makes a suspended generator's frame the running one, and says where it goes on. `sent` is borrowed.
@@ -43,7 +43,7 @@ unsafe fn leave(callee: Frame, result: *mut PyObject) -> (Frame, bool) {
 pub(super) unsafe extern "C" fn step_of_generator(ip: Ip, frame: Frame) -> Step {
     let generator = *stack(ip, frame, 1);
     if !PyGen_CheckExact(generator) {
-        return miss(ip, frame);
+        return step_of_unexpected(ip, frame);
     }
     publish_position(ip, frame);
     match enter(generator.cast(), Py_None(), ip, finish_step) {

@@ -113,7 +113,7 @@ pub(super) unsafe extern "C" fn miss(ip: Ip, frame: Frame) -> Step {
 
 #[cold]
 #[inline(never)]
-unsafe extern "C" fn specialize_and_run(ip: Ip, frame: Frame) -> Step {
+pub(super) unsafe extern "C" fn specialize_and_run(ip: Ip, frame: Frame) -> Step {
     (*ip).patience = 1;
     if !box_temporaries(frame, stack(ip, frame, 0)) {
         return raise_at(ip, frame, stack(ip, frame, 0));

@@ -1,6 +1,6 @@
 //! Global and built-in names.
 
-use super::generic::{miss, run_generically};
+use super::generic::{miss, run_generically, specialize_and_run};
 use super::operands::*;
 use super::sites::{Specialization, plan};
 use super::*;
@@ -16,7 +16,7 @@ unsafe extern "C" fn load_by_version<const IS_BUILTIN: bool>(ip: Ip, frame: Fram
     if version_of((*frame).f_globals) != globals_version
         || IS_BUILTIN && version_of((*frame).f_builtins) != builtins_version
     {
-        return if IS_BUILTIN { refresh_builtin(ip, frame) } else { miss(ip, frame) };
+        return if IS_BUILTIN { refresh_builtin(ip, frame) } else { specialize_and_run(ip, frame) };
     }
     *stack(ip, frame, 0) = Py_NewRef(value);
     next(ip.add(1), frame)

@@ -13,11 +13,9 @@ pub(super) unsafe extern "C" fn get_iterator(ip: Ip, frame: Frame) -> Step {
     if (*ty).tp_iter == Some(PyObject_SelfIter) && PyIter_Check(iterable) {
         return next(ip.add(1), frame);
     }
-    if ![&raw mut PyList_Type, &raw mut PyRange_Type, &raw mut PyTuple_Type, &raw mut PyDictItems_Type].contains(&ty) {
-        return generic::run_generically(ip, frame);
-    }
     publish_position(ip, frame);
-    let iterator = (*ty).tp_iter.unwrap_unchecked()(iterable);
+    let is_core = [&raw mut PyList_Type, &raw mut PyRange_Type, &raw mut PyTuple_Type].contains(&ty);
+    let iterator = if is_core { (*ty).tp_iter.unwrap_unchecked()(iterable) } else { PyObject_GetIter(iterable) };
     Py_DECREF(iterable);
     generic::push_call_result(ip, frame, iterator)
 }
@@ -35,7 +33,7 @@ unsafe fn step_of<T>(
     }
     let iterator = *stack(ip, frame, 1);
     if Py_TYPE(iterator) != ty {
-        return miss(ip, frame);
+        return step_of_unexpected(ip, frame);
     }
     match advance(iterator.cast()) {
         Some(done) => done.go(ip.add(1), frame),
@@ -95,7 +93,17 @@ pub(super) unsafe extern "C" fn step_of_any(ip: Ip, frame: Frame) -> Step {
 
 unsafe extern "C" fn step_of_other(ip: Ip, frame: Frame) -> Step {
     let ty = Py_TYPE(*stack(ip, frame, 1));
-    if ty == (*ip).cache.answers[0].cast() { step_of_any(ip, frame) } else { miss(ip, frame) }
+    if ty == (*ip).cache.answers[0].cast() { step_of_any(ip, frame) } else { step_of_unexpected(ip, frame) }
+}
+
+/// [`miss`], with a shorter way than the opcode's function.
+#[inline(never)]
+pub(super) unsafe extern "C" fn step_of_unexpected(ip: Ip, frame: Frame) -> Step {
+    if (*ip).patience == 1 {
+        return miss(ip, frame);
+    }
+    (*ip).patience -= 1;
+    step_of_any(ip, frame)
 }
 
 /// The iterator has given NULL.
@@ -139,6 +147,12 @@ pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Opti
     plan(action, "the iterator's exact type").on_stack(handler)
 }
 
+/// True of a named tuple, for one.
+#[inline(always)]
+unsafe fn iterates_as_tuple(sequence: *mut PyObject) -> bool {
+    PyTuple_Check(sequence) && (*Py_TYPE(sequence)).tp_iter == PyTuple_Type.tp_iter
+}
+
 /// With `STORES`, every target is a local variable.
 unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     guarded::<Stack, S>(
@@ -151,6 +165,7 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
             let items = match () {
                 _ if PyTuple_CheckExact(sequence) => _PyTuple_ITEMS(sequence),
                 _ if PyList_CheckExact(sequence) => (*sequence.cast::<PyListObject>()).ob_item,
+                _ if iterates_as_tuple(sequence) => _PyTuple_ITEMS(sequence),
                 _ => return None,
             };
             require(Py_SIZE(sequence) as usize == count)?;
@@ -184,9 +199,9 @@ unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame)
 }
 
 pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) -> Option<Specialization> {
-    const UNPACK: Plan = plan("unpack in place", "an exact tuple or list of the right length");
+    const UNPACK: Plan = plan("unpack in place", "a tuple or an exact list, of the right length");
     let sequence = *stack(site, frame, 1);
-    require(PyTuple_CheckExact(sequence) || PyList_CheckExact(sequence))?;
+    require(iterates_as_tuple(sequence) || PyList_CheckExact(sequence))?;
     let source = *site.sub(1);
     // In `a, b = a` the variable that lends the sequence is overwritten.
     let is_plain_store =

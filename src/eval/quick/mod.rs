@@ -36,6 +36,7 @@ mod sites;
 mod slots;
 mod step;
 mod subscripts;
+mod super_calls;
 mod translate;
 mod unboxed;
 

@@ -1,6 +1,6 @@
 //! Handlers that need no knowledge of types: locals, cells, the stack, blocks and jumps.
 
-use super::generic::{interrupted, run_generically};
+use super::generic::{interrupted, push_call_result, raise_at, run_generically};
 use super::operands::*;
 use super::*;
 use crate::eval::opcodes::{Machine, Opcode};
@@ -125,6 +125,19 @@ pub(super) unsafe extern "C" fn build_tuple(ip: Ip, frame: Frame) -> Step {
         *items = tuple.cast();
         Some(Done(ip.add(1), [NOTHING; 3]))
     })
+}
+
+pub(super) unsafe extern "C" fn build_list(ip: Ip, frame: Frame) -> Step {
+    let count = usize::from((*ip).arg);
+    let items = stack(ip, frame, count);
+    publish_position(ip, frame);
+    let Ok(list) = list_from_fn(count as Py_ssize_t, |index| {
+        keep_loop_rolled();
+        *items.offset(index)
+    }) else {
+        return raise_at(ip, frame, stack(ip, frame, 0));
+    };
+    push_call_result(ip, frame, list.into_raw())
 }
 
 pub(super) unsafe extern "C" fn jump(ip: Ip, frame: Frame) -> Step {

@@ -157,7 +157,7 @@ impl Variable for Attribute {
     unsafe fn find(site: Ip, _: Frame, result: Slot) -> Option<Slot> {
         let owner = *result.sub(1);
         let cache = Monomorphic::cache(site, owner).filter(|_| Py_REFCNT(owner) > 1)?;
-        let place = if cache.way == Way::Field {
+        let place = if cache.dict_word == 0 {
             word_of(owner, cache.index)
         } else {
             shared_value::<Monomorphic>(site, instance_dict(owner, cache), cache)?
@@ -168,7 +168,7 @@ impl Variable for Attribute {
     #[inline(always)]
     unsafe fn assigned(site: Ip, result: Slot) {
         let (owner, cache) = (*result.sub(1), &(*site).cache.attribute);
-        if cache.way != Way::Field {
+        if cache.dict_word != 0 {
             (*instance_dict(owner, cache)).ma_version_tag = next_dict_version();
         }
         (*owner).ob_refcnt -= 1;
@@ -187,8 +187,8 @@ pub(super) unsafe fn augmented_target(site: Ip, frame: Frame) -> Option<Target> 
     match ((*site.add(1)).opcode, (*site.add(2)).opcode) {
         (op::ROT_THREE, op::STORE_SUBSCR) => Item::find(site, frame, result).and(Some(Target::Item)),
         (op::ROT_TWO, op::STORE_ATTR) => {
-            let cache = resolve(op::STORE_ATTR, *result.sub(1), name_at(site.add(2), frame));
-            require(matches!(cache.way, Way::Field | Way::SharedValue))?;
+            let (way, cache) = resolve(op::STORE_ATTR, *result.sub(1), name_at(site.add(2), frame));
+            require(matches!(way, Way::Field | Way::SharedValue))?;
             (*site).cache.attribute = cache;
             Attribute::find(site, frame, result).and(Some(Target::Attribute))
         }

@@ -160,7 +160,7 @@ unsafe fn specialize_core_load(site: Ip, frame: Frame) -> Option<Specialization>
     if PyDict_CheckExact(object) {
         return find_plain_key(object, &key).and_then(|_| loading::<Dict>(DICT_LOOKUP, site));
     }
-    if type_slot!(Py_TYPE(object), tp_as_mapping.mp_subscript) == Some(slot_mp_subscript) {
+    if !calls::python_getitem(object).is_null() {
         return plan("call __getitem__ in the loop", "it is a Python function").on_stack(calls::call_getitem);
     }
     key.int()?;
@@ -201,34 +201,32 @@ pub(super) unsafe fn specialize_store(site: Ip, frame: Frame, _: History) -> Opt
 }
 
 /// BUILD_SLICE and the subscript after it. The core sequences only read a slice, so it need not be allocated.
-pub(super) unsafe extern "C" fn slice_of_sequence<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
-    let count = usize::from((*ip).arg);
+pub(super) unsafe extern "C" fn slice_of_sequence<const OPCODE: u8>(ip: Ip, frame: Frame) -> Step {
+    let (count, reads) = (usize::from((*ip).arg), OPCODE == op::BINARY_SUBSCR);
     let place = stack(ip, frame, count + 1);
     let (sequence, start, stop, step) =
         (*place, *place.add(1), *place.add(2), if count == 3 { *place.add(3) } else { Py_None() });
     let is_core = PyList_CheckExact(sequence)
-        || !STORES && (PyUnicode_CheckExact(sequence) || PyTuple_CheckExact(sequence) || PyBytes_CheckExact(sequence));
+        || reads && (PyUnicode_CheckExact(sequence) || PyTuple_CheckExact(sequence) || PyBytes_CheckExact(sequence));
     if !is_core {
         return generic::run_generically(ip, frame);
     }
-    let site = ip.add(1);
+    let (site, value) = (ip.add(1), if OPCODE == op::STORE_SUBSCR { *place.sub(1) } else { null_mut() });
     publish_position(site, frame);
-    let result = match (STORES, PyList_CheckExact(sequence)) {
-        (true, _) => assign_to_list_slice(sequence, start, stop, step, *place.sub(1)),
-        (false, true) => copy_list_slice(sequence, start, stop, step),
-        (false, false) => with_borrowed_slice(sequence, start, stop, step),
+    let result = match (reads, PyList_CheckExact(sequence)) {
+        (false, _) => assign_to_list_slice(sequence, start, stop, step, value),
+        (true, true) => copy_list_slice(sequence, start, stop, step),
+        (true, false) => with_borrowed_slice(sequence, start, stop, step),
     };
-    if STORES {
-        Py_DECREF(*place.sub(1));
-    }
+    Py_XDECREF(value);
     [sequence, start, stop].into_iter().for_each(|operand| Py_DECREF(operand));
     if count == 3 {
         Py_DECREF(step);
     }
-    match STORES {
-        false => generic::push_call_result(site, frame, result),
-        true if result.is_null() => generic::raise_at(site, frame, place.sub(1)),
-        true => generic::next_after_call(site, frame),
+    match reads {
+        true => generic::push_call_result(site, frame, result),
+        false if result.is_null() => generic::raise_at(site, frame, stack(site.add(1), frame, 0)),
+        false => generic::next_after_call(site, frame),
     }
 }
 
@@ -240,7 +238,7 @@ unsafe extern "C" fn copy_list_slice(list: Object, start: Object, stop: Object, 
     read_list_slice(list.cast(), bounds).into_c()
 }
 
-/// NULL after an exception.
+/// A NULL `value` deletes. NULL after an exception.
 #[inline(never)]
 unsafe extern "C" fn assign_to_list_slice(
     list: Object,

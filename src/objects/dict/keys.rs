@@ -271,14 +271,19 @@ pub unsafe fn peek_small_dict(dict: *mut PyDictObject, key: *mut PyObject) -> *m
 /// [`peek_str_key`] for an int of at most two digits, which need not exist as an object.
 #[inline(never)]
 pub unsafe extern "C" fn peek_int_key(dict: *mut PyDictObject, key: i64) -> *mut PyObject {
-    let judge = |index, entry: *mut PyDictKeyEntry| match (*entry).me_key {
-        stored if PyLong_CheckExact(stored) => (word_value(stored) == Some(key)).then_some(index),
-        _ => Some(DKIX_UNDECIDED),
-    };
-    peeked_value(
-        dict,
-        with_table!((*dict).ma_keys, |table| table.search(UNDECIDED, valid_hash(key as Py_hash_t), judge)),
-    )
+    let hash = valid_hash(key as Py_hash_t);
+    let index = with_table!((*dict).ma_keys, |table| table.search(
+        UNDECIDED,
+        hash,
+        #[inline(always)]
+        |index, entry| {
+            match (*entry).me_key {
+                stored if PyLong_CheckExact(stored) => (word_value(stored) == Some(key)).then_some(index),
+                _ => Some(DKIX_UNDECIDED),
+            }
+        }
+    ));
+    peeked_value(dict, index)
 }
 
 /// Whether a dict has this item, as far as can be told without running Python code.
@@ -301,12 +306,17 @@ pub(super) unsafe extern "C" fn lookdict(
 ) -> Py_ssize_t {
     loop {
         let keys = (*dict).ma_keys;
-        let index = with_table!(keys, |table| table.search(key, hash, |index, entry| {
-            match quick_equal((*entry).me_key, key) {
-                Some(equal) => equal.then_some(index),
-                None => compare_with_entry(dict, index, key),
+        let index = with_table!(keys, |table| table.search(
+            key,
+            hash,
+            #[inline(always)]
+            |index, entry| {
+                match quick_equal((*entry).me_key, key) {
+                    Some(equal) => equal.then_some(index),
+                    None => compare_with_entry(dict, index, key),
+                }
             }
-        }));
+        ));
         if index != DKIX_UNDECIDED {
             *value_out = if index < 0 { null_mut() } else { value_at(dict, index) };
             return index;
@@ -340,7 +350,12 @@ pub(super) unsafe extern "C" fn lookdict_unicode(
         return lookdict(dict, key, hash, value_out);
     }
     with_table!((*dict).ma_keys, |table| {
-        let index = table.search(key, hash, |index, entry| unicode_eq((*entry).me_key, key).then_some(index));
+        let index = table.search(
+            key,
+            hash,
+            #[inline(always)]
+            |index, entry| unicode_eq((*entry).me_key, key).then_some(index),
+        );
         *value_out = if index < 0 { null_mut() } else { (*table.entry(index)).me_value };
         index
     })
