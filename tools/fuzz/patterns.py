@@ -157,7 +157,9 @@ def draw(rng: Random) -> tuple[tuple[Any, ...], list[Any]]:
         try:
             tree: Any = sre_parse.parse(pattern, flags)
             code = [int(word) for word in sre_compile._code(tree, flags)]  # type: ignore[attr-defined]
-        except re.error:
+            # CPython refuses a few patterns only once it has their code.
+            sre_compile.compile(tree, flags)
+        except (re.error, RuntimeError):
             return draw(rng)
     names = tree.pattern.groupdict
     numbered = tuple(map({number: name for name, number in names.items()}.get, range(tree.pattern.groups)))
