@@ -21,17 +21,17 @@ pub mod probe;
 #[macro_use]
 pub mod support;
 
-pub mod algo;
+mod algo;
 pub mod cli;
-pub mod compiler;
+mod compiler;
 mod download;
 pub mod eval;
 pub mod memory;
 pub mod modules;
 pub mod objects;
-pub mod parser;
+mod parser;
 pub mod runtime;
-pub mod study;
+mod study;
 
 /// The whole C API under one import, as `Python.h` gives it to C.
 pub mod python {

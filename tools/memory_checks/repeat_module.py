@@ -19,7 +19,7 @@ support.use_resources, support.verbose = [], 0
 support._run_suite = lambda suite: suite.run(unittest.TestResult())
 tests = importlib.import_module(f"test.{sys.argv.pop()}")
 refleak.warm_caches()
-SETTINGS = list(warnings.filters), dict(copyreg.dispatch_table), dict(sys.path_importer_cache), {}, {}
+SETTINGS: Any = (list(warnings.filters), dict(copyreg.dispatch_table), dict(sys.path_importer_cache), {}, {})
 
 
 def run() -> None:

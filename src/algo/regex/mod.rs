@@ -15,7 +15,6 @@ mod search;
 mod tests;
 
 pub use class::Fold;
-pub use decode::InvalidCode;
 pub use matcher::{Abort, Matcher};
 pub use program::Program;
 pub use search::{Mode, Request};

@@ -38,12 +38,6 @@ pub unsafe fn _PyUnicodeWriter_Prepare(writer: *mut _PyUnicodeWriter, length: Py
     _PyUnicodeWriter_PrepareInternal(writer, length, max_char)
 }
 
-/// Makes the buffer at least as wide as `kind`.
-#[inline(always)]
-pub unsafe fn _PyUnicodeWriter_PrepareKind(writer: *mut _PyUnicodeWriter, kind: c_uint) -> c_int {
-    if kind <= (*writer).kind { 0 } else { _PyUnicodeWriter_PrepareKindInternal(writer, kind) }
-}
-
 #[inline(never)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyUnicodeWriter_PrepareInternal(
