@@ -59,7 +59,8 @@ def main() -> None:
         source = file.read()
     for _ in range(20):
         started = time.perf_counter()
-        logging.info("%r in %.3f s", json.loads(json.dumps(copy.deepcopy(report(source)))), time.perf_counter() - started)
+        result = json.loads(json.dumps(copy.deepcopy(report(source))))
+        logging.info("%r in %.3f s", result, time.perf_counter() - started)
     gc.collect()
 
 

@@ -59,6 +59,7 @@ unsafe fn slot_fields(ty: *mut PyTypeObject, object: *mut PyObject) -> impl Iter
     members.iter().map(move |member| object.byte_offset(member.offset).cast())
 }
 
+#[inline(never)]
 pub unsafe extern "C" fn subtype_traverse(object: *mut PyObject, visit: visitproc, arg: *mut c_void) -> c_int {
     visit_instance(object, visit, arg)
 }
@@ -83,6 +84,7 @@ pub unsafe fn visit_instance(object: *mut PyObject, visit: visitproc, arg: *mut 
     (*base).tp_traverse.map_or(0, |traverse| traverse(object, visit, arg))
 }
 
+#[inline(never)]
 pub(super) unsafe extern "C" fn subtype_clear(object: *mut PyObject) -> c_int {
     let ty = Py_TYPE(object);
     let mut base = ty;
