@@ -128,7 +128,9 @@ def excuses(expected: str, actual: str) -> bool:
     # CPython can leave a zero at the end of the digits when `g` rounds a whole number of up to 15 digits down.
     zeros = [len(re.findall(r"\.\d*0[eE]\+(0\d|1[0-4])", line)) for line in (expected, actual)]
     # It also fails to build the message about a format character from 128 up in bytes.
-    return zeros[0] > zeros[1] or (expected == "('ValueError', '')" and "unsupported format character" in actual)
+    lost_message = expected == "('ValueError', '')" and "unsupported format character" in actual
+    # And it allocates for a huge precision, even where the digits end early.
+    return zeros[0] > zeros[1] or lost_message or "MemoryError" in expected
 
 
 TARGET = Target("evaluate", draw, unless(excuses))
