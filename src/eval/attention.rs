@@ -72,6 +72,8 @@ static mut MAIN_THREAD: c_ulong = 0;
 
 /// Makes the calling thread the main one.
 pub(super) unsafe fn reset_pending_calls() {
+    // After a fork, a thread that is gone may have been changing the queue. Only then is it abandoned.
+    drop(PENDING.try_lock().map(|mut calls| std::mem::take(&mut *calls)));
     (&raw mut PENDING).write(Mutex::new(VecDeque::with_capacity(MAX_PENDING_CALLS)));
     MAIN_THREAD = PyThread_get_thread_ident();
 }

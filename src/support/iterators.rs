@@ -38,6 +38,33 @@ pub unsafe fn dealloc_nested<T>(object: *mut T, release: impl FnOnce()) {
     });
 }
 
+/// The same for a type that is freed often but seldom nested: it leaves the trashcan alone until the stack is low.
+#[inline(always)]
+pub unsafe fn dealloc_rarely_nested<T>(object: *mut T, release: impl FnOnce()) {
+    #[cold]
+    #[inline(never)]
+    unsafe fn near_the_end<T>(object: *mut T, release: impl FnOnce()) {
+        dealloc_nested(object, release);
+    }
+    if native_stack_may_be_low() {
+        return near_the_end(object, release);
+    }
+    PyObject_GC_UnTrack(object.cast());
+    release();
+    free_instance(object);
+}
+
+/// `Py_XDECREF` of a field of a type without GC, which cannot go in the trashcan. A tuple goes in its stead.
+pub unsafe fn release_nested(field: *mut PyObject) {
+    let Some(field) = (!field.is_null()).then(|| Owned::steal(field)) else { return };
+    if native_stack_is_low() {
+        let error = FetchedError::take();
+        let holder = (field,).into_py();
+        error.restore();
+        drop(holder);
+    }
+}
+
 /// A tracked instance of a GC type, or of a subclass, whose fields `fill` gives from the header.
 #[inline(always)]
 pub unsafe fn new_gc_object<T>(ty: *mut PyTypeObject, fill: impl FnOnce(PyObject) -> T) -> PyResult {

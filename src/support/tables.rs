@@ -102,9 +102,7 @@ macro_rules! clear_fields {
 macro_rules! dealloc_fields {
     ($ty:ty: $($field:ident),+) => {{
         unsafe extern "C" fn dealloc(object: *mut PyObject) {
-            PyObject_GC_UnTrack(object.cast());
-            $(Py_XDECREF((*object.cast::<$ty>()).$field);)+
-            free_instance(object);
+            dealloc_rarely_nested(object, move || { $(Py_XDECREF((*object.cast::<$ty>()).$field);)+ });
         }
         Some(dealloc)
     }};

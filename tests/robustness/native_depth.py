@@ -16,7 +16,8 @@ import time
 import types
 from itertools import *
 
-STACK_SIZE = 256 << 10
+# Even the smallest frame, of 16 bytes, does not fit this many times.
+STACK_SIZE = 128 << 10
 DEPTH = 10000
 
 
@@ -67,13 +68,14 @@ NESTINGS = {
         with_attribute(Plain(), "inner", v); with_attribute(Slotted(), "inner", v); with_attribute(type(sys)("m"), "a", v)
         with_attribute(_thread._local(), "a", v); with_attribute(_io.BytesIO(), "a", v); super(object, v)
         _operator.itemgetter(v); _operator.methodcaller("a", v)
-        _io.IncrementalNewlineDecoder(v, True); v.__sizeof__; v.__eq__
+        _io.IncrementalNewlineDecoder(v, True); _io.IncrementalNewlineDecoder(None, True, v)
+        ENDLESS.asend(v); v.__sizeof__; v.__eq__
     """,
     "int": """
         types.MethodType(v, 1); types.MethodType(int, v); staticmethod(v); classmethod(v); property(v); v.__call__
         property(v).__get__; _functools.partial(int, v); with_attribute(_functools.partial(v), "a", 1); iter(v, 0).__next__
         _functools._lru_cache_wrapper(v, 0, False, tuple); _functools.cmp_to_key(v); _collections.defaultdict(v).copy
-        _weakref.ref(Plain, v)
+        _weakref.ref(Plain, v); _weakref.proxy(Plain, v)
     """,
     "{0: 0}": "types.MappingProxyType(v)",
     "b'ab'": "memoryview(v); memoryview(v)[:]",
@@ -81,7 +83,7 @@ NESTINGS = {
     "None": "types.TracebackType(v, sys._getframe(1), 0, 0)",
     "_io.BytesIO()": "_io.BufferedReader(v); _io.BufferedWriter(v); _io.BufferedRWPair(v, SINK)",
 }
-SINK = _io.BytesIO()
+SINK, ENDLESS = _io.BytesIO(), relaying(None)
 
 USES = """
     repr(v); str(v); format(v); hash(v); v == w; v < w; v(); next(v); iter(v); len(v); v[0]; v.__contains__(0); bool(v); v.missing
@@ -126,7 +128,7 @@ def crash_of(innermost, wrapper):
     pid = posix.fork()
     if pid == 0:
         _thread.start_new_thread(exercise, (innermost, wrapper, writing))
-        time.sleep(60)
+        time.sleep(600)
         posix._exit(1)
     posix.close(writing)
     with open(reading) as progress:

@@ -102,8 +102,9 @@ unsafe fn clear_weakref(reference: *mut PyWeakReference) -> c_int {
 
 unsafe fn weakref_dealloc(reference: *mut PyWeakReference) {
     PyObject_GC_UnTrack(reference.cast());
-    clear_weakref(reference);
-    free_instance(reference);
+    // Nothing may find a dead reference while it waits in the trashcan.
+    _PyWeakref_ClearRef(reference);
+    dealloc_rarely_nested(reference, move || Py_CLEAR(&raw mut (*reference).wr_callback));
 }
 
 /// The slots that references and proxies share.

@@ -92,8 +92,8 @@ unsafe fn newlines(this: *mut NewlineDecoder) -> PyResult {
 }
 
 unsafe fn dealloc(this: *mut NewlineDecoder) {
-    Py_XDECREF((*this).decoder);
-    Py_XDECREF((*this).errors);
+    release_nested((*this).decoder);
+    release_nested((*this).errors);
     free_instance(this);
 }
 
