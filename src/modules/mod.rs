@@ -15,7 +15,7 @@ mod itertools;
 mod locale;
 mod marshal;
 mod math;
-mod operator;
+pub(crate) mod operator;
 mod posix;
 mod pwd;
 mod signal;

@@ -36,7 +36,8 @@ fn masked<const MASK: mode_t>(_: *mut PyObject, Mode(mode): Mode) -> mode_t {
 }
 
 fn filemode(_: *mut PyObject, Mode(mode): Mode) -> String {
-    let mut text = String::from(match mode & libc::S_IFMT {
+    let mut text = String::with_capacity("drwxrwxrwx".len());
+    text.push(match mode & libc::S_IFMT {
         libc::S_IFREG => '-',
         libc::S_IFDIR => 'd',
         libc::S_IFLNK => 'l',

@@ -95,7 +95,18 @@ pub unsafe fn reversed_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject) 
     }
 }
 
-unsafe fn reversed_next(iterator: *mut IndexIterator) -> PyResult<Option<Owned>> {
+unsafe fn reversed_next(iterator: *mut IndexIterator) -> *mut PyObject {
+    let IndexIterator { it_seq: sequence, it_index: index, .. } = *iterator;
+    let is_immutable = || PyTuple_CheckExact(sequence) || PyUnicode_CheckExact(sequence) || PyBytes_CheckExact(sequence);
+    if index < 0 || sequence.is_null() || !is_immutable() {
+        return previous_of_any(iterator).into_c();
+    }
+    (*iterator).it_index = index - 1;
+    type_slot!(Py_TYPE(sequence), tp_as_sequence.sq_item).unwrap_unchecked()(sequence, index)
+}
+
+#[inline(never)]
+unsafe fn previous_of_any(iterator: *mut IndexIterator) -> PyResult<Option<Owned>> {
     let IndexIterator { it_seq: sequence, it_index: index, .. } = *iterator;
     let item = if index < 0 || sequence.is_null() { Ok(None) } else { item_or_end(sequence, index) };
     match item {

@@ -13,11 +13,6 @@ pub unsafe extern "C" fn PySeqIter_New(sequence: *mut PyObject) -> *mut PyObject
 /// `sequence[index]` for an index from the start, or `None` if that raises one of the two exceptions that end an iteration.
 #[inline(always)]
 pub(super) unsafe fn item_or_end(sequence: *mut PyObject, index: Py_ssize_t) -> PyResult<Option<Owned>> {
-    if PyTuple_CheckExact(sequence)
-        && let Some(&item) = tuple_items(sequence).get(index as usize)
-    {
-        return Ok(Some(Owned::new_ref(item)));
-    }
     let get = type_slot!(Py_TYPE(sequence), tp_as_sequence.sq_item).unwrap_or(PySequence_GetItem);
     let item = get(*Owned::new_ref(sequence), index).owned();
     item.map(Some).or_else(|_| swallow(PyExc_IndexError).or_else(|_| swallow(PyExc_StopIteration)).map(|()| None))

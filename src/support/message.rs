@@ -79,7 +79,7 @@ pub unsafe fn format_text(arguments: fmt::Arguments) -> PyResult {
     let mut buffer = String::with_capacity(128);
     buffer.write_fmt(arguments).map_err(|_| Raised)?;
     if buffer.is_ascii() {
-        return new_str(&buffer);
+        return str_from_ascii(buffer.as_bytes());
     }
     let mut rest = buffer.chars();
     let mut characters = Vec::new();

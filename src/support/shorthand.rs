@@ -1,5 +1,6 @@
 //! The C API calls that most code makes, in the shape that `?` wants.
 
+use crate::modules::operator::get_item_at_once;
 use crate::python::*;
 
 #[inline]
@@ -7,7 +8,7 @@ pub unsafe fn call(callable: *mut PyObject, args: &[*mut PyObject]) -> PyResult 
     _PyObject_FastCallDict(callable, args.as_ptr(), args.len() as Py_ssize_t, null_mut()).owned()
 }
 
-/// `function(item)`, going straight into a C function of one argument.
+/// `function(item)`, going straight into a C function of one argument or an `itemgetter`.
 #[inline(always)]
 pub unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
     if PyCFunction_Check(function) && !crate::probe::active() {
@@ -17,7 +18,7 @@ pub unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
             return checked_result(function, (*m_ml).ml_meth.plain.unwrap_unchecked()(m_self, item)).owned();
         }
     }
-    call(function, &[item])
+    get_item_at_once(function, item).map_or_else(|| call(function, &[item]), Ok)
 }
 
 #[inline]

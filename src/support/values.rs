@@ -116,14 +116,17 @@ tuples!(A B C D E F G H I J);
 
 #[inline]
 pub unsafe fn tuple_of<const N: usize>(items: [Owned; N]) -> PyResult {
-    let tuple = PyTuple_New(N as Py_ssize_t).owned()?;
-    _PyTuple_ITEMS(*tuple).cast::<[Owned; N]>().write(items);
-    Ok(tuple)
+    tuple_filled_by(N as Py_ssize_t, |places| places.cast::<[Owned; N]>().write(items)).owned()
+}
+
+/// A tuple of Rust values.
+pub unsafe fn tuple_of_values<T: IntoPy + Copy>(values: &[T]) -> PyResult {
+    tuple_of_each(values, |value| value.into_py())
 }
 
 /// A tuple of what `make`, which may run Python code, gives for each of `inputs`.
 #[inline(always)]
-pub unsafe fn tuple_of_each(inputs: &[*mut PyObject], mut make: impl FnMut(*mut PyObject) -> PyResult) -> PyResult {
+pub unsafe fn tuple_of_each<T: Copy>(inputs: &[T], mut make: impl FnMut(T) -> PyResult) -> PyResult {
     let tuple = PyTuple_New(inputs.len() as Py_ssize_t).owned()?;
     for (index, &input) in (0..).zip(inputs) {
         PyTuple_SET_ITEM(*tuple, index, make(input)?.into_raw());

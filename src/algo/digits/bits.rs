@@ -11,6 +11,7 @@ pub fn bit_length(digits: &[u32]) -> usize {
 }
 
 /// The number of zero bits below the lowest one; zero for zero.
+#[inline]
 pub fn trailing_zeros(digits: &[u32]) -> usize {
     let lowest = digits.iter().position(|&digit| digit != 0);
     lowest.map_or(0, |index| index * SHIFT as usize + digits[index].trailing_zeros() as usize)
@@ -116,6 +117,7 @@ pub fn bitwise(out: &mut [u32], a: (bool, &[u32]), b: (bool, &[u32]), operation:
 }
 
 /// `(mantissa, exponent)` for [`compose`]: the top 64 bits, the lowest of them set if any bit below is.
+#[inline]
 pub fn leading_bits(digits: &[u32]) -> (u64, i64) {
     let dropped = bit_length(digits).saturating_sub(64);
     let top = to_u128(&digits[dropped / SHIFT as usize..]) >> (dropped % SHIFT as usize);

@@ -1,16 +1,12 @@
 //! Division of magnitudes: by a word, by Knuth's algorithm D, and by divide and conquer.
 
 use super::limbs::{self, add_assign, subtract_assign};
-use super::{
-    MASK, SHIFT, Stop, bit_length, compare, from_u128, leading_bits, multiply, shift_left, subtract, to_u128, trimmed,
-    zeroed,
-};
+use super::{MASK, SHIFT, Stop, bit_length, compare, from_u128, leading_bits, settle, shift_left, to_u128, trimmed, zeroed};
 use crate::algo::float_bits::compose;
+use std::iter::zip;
 
 /// Below this many limbs of quotient or divisor, algorithm D beats recursion.
 const RECURSION_CUTOFF: usize = 48;
-/// From this many digits, multiplying a short quotient back beats repacking into limbs.
-const ESTIMATE_CUTOFF: usize = 32;
 
 /// A one-word divisor with its top bit set, and its inverse: Möller and Granlund's division by multiplying.
 #[derive(Clone, Copy)]
@@ -63,8 +59,10 @@ pub fn divide_by_word(quotient: &mut [u32], a: &[u32], divisor: u64) -> u64 {
     remainder >> shift
 }
 
-/// `a / b` from the leading digits alone, when the quotient is short and they settle it.
-pub fn short_quotient(a: &[u32], b: &[u32]) -> Option<u128> {
+/// `a / b` from the leading digits alone, when the quotient is short, and whether they settle it. If not, it may be
+/// one too high.
+#[inline(always)]
+fn estimate_quotient(a: &[u32], b: &[u32]) -> Option<(u128, bool)> {
     let skipped = a.len().saturating_sub(4);
     if b.len() < skipped + 2 || b.len() > a.len() {
         return None;
@@ -72,7 +70,26 @@ pub fn short_quotient(a: &[u32], b: &[u32]) -> Option<u128> {
     let (a_top, b_top) = (to_u128(&a[skipped..]), to_u128(&b[skipped..]));
     let quotient = a_top / b_top;
     // The digits left out make the divisor less than one greater.
-    (a_top - quotient * b_top >= quotient).then_some(quotient)
+    (quotient <= b_top).then_some((quotient, a_top - quotient * b_top >= quotient))
+}
+
+/// `a / b`, when the quotient is short and the leading digits settle it.
+pub fn short_quotient(a: &[u32], b: &[u32]) -> Option<u128> {
+    estimate_quotient(a, b).and_then(|(quotient, is_settled)| is_settled.then_some(quotient))
+}
+
+/// Fills `remainder`, which is as long as `b`, and returns the quotient, which is `estimate` or one less.
+fn settle_estimate(remainder: &mut [u32], a: &[u32], b: &[u32], estimate: u64) -> u64 {
+    let carry = zip(&mut *remainder, zip(a, b)).fold(0, |carry, (digit, (&x, &y))| {
+        let sum = carry + i128::from(x) - (u128::from(estimate) * u128::from(y)) as i128;
+        *digit = sum as u32 & MASK;
+        sum >> SHIFT
+    });
+    if carry + to_u128(&a[b.len()..]) as i128 >= 0 {
+        return estimate;
+    }
+    zip(remainder, b).fold(0, |carry, (digit, &y)| settle(digit, *digit + y, carry));
+    estimate - 1
 }
 
 fn knuth_divide(quotient: &mut [u64], dividend: &mut [u64], divisor: &[u64]) -> bool {
@@ -161,15 +178,11 @@ pub(super) fn divide_limbs(a: &[u64], b: &[u64]) -> Result<(Vec<u64>, Vec<u64>),
 /// Fills `quotient` and `remainder` with the low digits of `a / b` and `a % b`, where `a >= b > 0`.
 /// Pass an empty slice for one that is not wanted.
 pub fn divide(quotient: &mut [u32], remainder: &mut [u32], a: &[u32], b: &[u32]) -> Result<(), Stop> {
-    if b.len() >= ESTIMATE_CUTOFF
-        && let Some(short) = short_quotient(a, b)
+    if let Some(remainder) = remainder.get_mut(..b.len())
+        && let Some((estimate, _)) = estimate_quotient(a, b)
     {
-        let (mut factor, mut taken, mut left) = ([0; 4], zeroed(b.len() + 4)?, zeroed(a.len())?);
-        from_u128(&mut factor, short);
-        multiply(&mut taken[..b.len() + trimmed(&factor).len()], b, trimmed(&factor))?;
-        subtract(&mut left, a, trimmed(&taken));
-        from_u128(quotient, short);
-        remainder.copy_from_slice(&left[..remainder.len()]);
+        // It is no more than the square root of four digits.
+        from_u128(quotient, settle_estimate(remainder, a, b, estimate as u64).into());
         return Ok(());
     }
     let (a_length, b_length) = (limbs::length_for(a) + 1, limbs::length_for(b));

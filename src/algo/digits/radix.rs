@@ -89,11 +89,18 @@ fn fill_decimal(out: &mut [u8], mut number: &mut [u64], squares: &[Vec<u64>]) ->
     }
     const RECIPROCAL: Reciprocal = Reciprocal::new(DECIMAL_LIMB);
     for word in out.rchunks_mut(DECIMALS_PER_LIMB) {
+        if let [last @ ..DECIMAL_LIMB] = *number {
+            write_decimal(word, last);
+            break;
+        }
         let mut remainder = 0;
         number.iter_mut().rev().for_each(|limb| (*limb, remainder) = RECIPROCAL.divide(remainder, *limb));
         let length = trimmed(number).len();
         number = &mut number[..length];
-        write_decimal(word, remainder);
+        // Two halves make two chains of divisions, which overlap.
+        let (high, low) = word.split_at_mut(DECIMALS_PER_LIMB - 10);
+        write_decimal(high, remainder / 10_u64.pow(10));
+        write_decimal(low, remainder % 10_u64.pow(10));
     }
     Ok(())
 }

@@ -24,7 +24,7 @@ pub(super) fn block_at<T>(items: &[T], start: usize) -> &[T; BLOCK] {
 /// The first answer that `visit` has for the start of a block. The last block overlaps the one before, so `length`
 /// must be at least one block.
 #[inline(always)]
-pub(super) fn search_blocks(length: usize, visit: impl Fn(usize) -> Option<usize>) -> Option<usize> {
+fn search_blocks(length: usize, visit: impl Fn(usize) -> Option<usize>) -> Option<usize> {
     let (mut start, last) = (0, length - BLOCK);
     while start < last {
         if let Some(found) = visit(start) {
@@ -124,6 +124,21 @@ pub fn same_units<T: Unit>(left: &[T], right: &[T]) -> bool {
     }
 }
 
+/// `bytes.is_ascii()`.
+#[inline(always)]
+pub fn all_ascii(bytes: &[u8]) -> bool {
+    let word = |chunk: Option<&[u8; 8]>| chunk.map_or(0, |&chunk| u64::from_ne_bytes(chunk));
+    let half = |chunk: Option<&[u8; 4]>| chunk.map_or(0, |&chunk| u32::from_ne_bytes(chunk));
+    match bytes.len() {
+        33.. => bytes.is_ascii(),
+        16.. => flags_of(|at| block_at(bytes, 0)[at] | block_at(bytes, bytes.len() - BLOCK)[at] >= 0x80) == 0,
+        8.. => (word(bytes.first_chunk()) | word(bytes.last_chunk())) & 0x8080_8080_8080_8080 == 0,
+        4.. => (half(bytes.first_chunk()) | half(bytes.last_chunk())) & 0x8080_8080 == 0,
+        length @ 1.. => bytes[0] | bytes[length / 2] | bytes[length - 1] < 0x80,
+        0 => true,
+    }
+}
+
 /// Copies `source` to the start of `target`.
 #[inline(always)]
 pub fn copy_slice<T: Copy>(target: &mut [T], source: &[T]) {
@@ -160,7 +175,9 @@ mod tests {
                 odd[at] = b'b';
                 copy_slice(&mut copy, &odd);
                 assert_eq!(copy, odd);
-                assert!(!same_units(&plain, &odd));
+                assert!(!same_units(&plain, &odd) && all_ascii(&odd));
+                copy[at] = 0x80;
+                assert!(!all_ascii(&copy));
                 let is_odd = |unit| unit == b'b';
                 assert_eq!([position(&odd, is_odd), rposition(&odd, is_odd), mismatch(&plain, &odd)], [Some(at); 3]);
             }

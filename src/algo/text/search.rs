@@ -1,12 +1,14 @@
 //! Finding and counting substrings (Objects/stringlib/fastsearch.h, find.h, count.h).
 
-use super::scan::{BLOCK, block_at, flags_of, search_blocks};
+use super::scan::{BLOCK, block_at, flags_of};
 use super::{Unit, position, rposition, same_units};
 use std::ops::Range;
 
 /// `memchr` and `memmem` take time to set up, so they start only after this many positions have failed.
 const MEMCHR_AFTER: usize = 64;
 const MEMMEM_AFTER: usize = 4096;
+/// Places that are ruled out together.
+const STRETCH: usize = 4 * BLOCK;
 
 /// The range that the `start` and `end` arguments of a search select, or `None` if they cross.
 /// Unlike in a slice, a `start` beyond the text selects nothing, not even the empty string.
@@ -41,6 +43,7 @@ pub fn find<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     match *needle {
         [] => Some(0),
         [unit] => find_unit(text, unit),
+        _ if text.len() < needle.len() - 1 + BLOCK => find_short(text, needle),
         _ => find_long(text, needle),
     }
 }
@@ -66,6 +69,18 @@ impl<'a, T: Unit> Places<'a, T> {
         self.heads[at] == self.needle[0] && same_units(&self.text[at..at + self.needle.len()], self.needle)
     }
 
+    /// How many places, in whole stretches before `end`, the ends of the needle rule out.
+    #[inline(never)]
+    fn barren_from(self, start: usize, end: usize) -> usize {
+        let (head, tail) = (self.needle[0], self.needle[self.needle.len() - 1]);
+        let [heads, tails] = [self.heads, self.tails].map(|units| units[start..end].as_chunks::<STRETCH>().0);
+        let is_barren = |(heads, tails): &(&[T; STRETCH], &[T; STRETCH])| {
+            let is_candidate = |at: usize| (heads[at] == head) & (tails[at] == tail);
+            flags_of(|at| (0..STRETCH / BLOCK).fold(false, |any, block| any | is_candidate(block * BLOCK + at))) == 0
+        };
+        STRETCH * heads.iter().zip(tails).take_while(is_barren).count()
+    }
+
     /// Looks for the needle in one block of places, in the order in which `next` picks bits.
     #[inline(always)]
     fn search_block(self, start: usize, next: impl Fn(u16) -> u32) -> Option<usize> {
@@ -83,18 +98,29 @@ impl<'a, T: Unit> Places<'a, T> {
     }
 }
 
+fn find_short<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
+    let (places, &head, &tail) = (Places::of(text, needle)?, needle.first()?, needle.last()?);
+    let ends = places.heads.iter().zip(places.tails).enumerate();
+    ends.filter(|&(_, ends)| ends == (&head, &tail)).map(|(at, _)| at).find(|&at| places.has_needle_at(at))
+}
+
+/// There is at least a block of places.
 fn find_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     let places = Places::of(text, needle)?;
     let count = places.heads.len();
-    if count < BLOCK {
-        return (0..count).find(|&at| places.has_needle_at(at));
-    }
     let near = T::as_bytes(text).map_or(count, |_| count.min(MEMMEM_AFTER));
-    let found = search_blocks(
-        near,
-        #[inline(always)]
-        |start| places.search_block(start, u16::trailing_zeros),
-    );
+    let mut start = 0;
+    let found = loop {
+        let block = start.min(near - BLOCK);
+        match places.search_block(block, u16::trailing_zeros) {
+            None if block + BLOCK < near => start += BLOCK,
+            found => break found,
+        }
+        // A search that has come this far is likely to go on.
+        if start % STRETCH == 0 {
+            start += places.barren_from(start, near);
+        }
+    };
     if found.is_some() || near == count { found } else { find_far(T::as_bytes(text)?, T::as_bytes(needle)?) }
 }
 

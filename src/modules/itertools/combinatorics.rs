@@ -48,7 +48,7 @@ trait Scheme: Copy {
     }
 
     unsafe fn to_state(self, _pool: Pool, indices: &[usize]) -> PyResult {
-        tuple_of_numbers(indices)
+        tuple_of_values(indices)
     }
 
     /// The state as one flat tuple.
@@ -57,9 +57,6 @@ trait Scheme: Copy {
     }
 }
 
-unsafe fn tuple_of_numbers(numbers: &[usize]) -> PyResult {
-    PyList_AsTuple(*numbers.to_vec().into_py()?).owned()
-}
 
 #[derive(Clone, Copy)]
 struct Product;
@@ -175,7 +172,7 @@ impl Scheme for Permutations {
     }
 
     unsafe fn to_state(self, _: Pool, indices: &[usize]) -> PyResult {
-        (tuple_of_numbers(&indices[..self.n])?, tuple_of_numbers(&indices[self.n..])?).into_py()
+        (tuple_of_values(&indices[..self.n])?, tuple_of_values(&indices[self.n..])?).into_py()
     }
 
     unsafe fn flatten_state(self, pool: Pool, state: *mut PyObject) -> PyResult {

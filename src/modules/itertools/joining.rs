@@ -40,7 +40,11 @@ unsafe fn pull_from_chain(this: *mut Chain) -> PyResult<Option<Owned>> {
         let iterable = pull(*Owned::new_ref((*this).source));
         let active = iterable.and_then(|iterable| iterator_of(*iterable));
         let active = active.inspect_err(|_| Py_CLEAR(&raw mut (*this).source))?;
+        let first = ready_item(*active);
         Py_XSETREF(&raw mut (*this).active, active.into_raw());
+        if first.is_some() {
+            return Ok(first);
+        }
     }
     Ok(None)
 }
@@ -107,23 +111,18 @@ unsafe fn zip_longest_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject], ke
     })
 }
 
+
 /// `None` when the last iterator ends.
-#[inline(always)]
-unsafe fn item_or_filler(this: *mut ZipLongest, index: Py_ssize_t) -> PyResult<Option<Owned>> {
-    let place = _PyTuple_ITEMS((*this).ittuple).offset(index);
-    if let Some(item) = ready_item(*place) {
+#[inline(never)]
+unsafe fn pull_or_retire(this: *mut ZipLongest, place: *mut *mut PyObject) -> PyResult<Option<Owned>> {
+    if let Some(item) = pull_or_end(*Owned::new_ref(*place)).inspect_err(|_| (*this).numactive = 0)? {
         return Ok(Some(item));
     }
-    if *place != Py_None() {
-        if let Some(item) = pull_or_end(*Owned::new_ref(*place)).inspect_err(|_| (*this).numactive = 0)? {
-            return Ok(Some(item));
-        }
-        (*this).numactive -= 1;
-        if (*this).numactive <= 0 {
-            return Ok(None);
-        }
-        Py_SETREF(place, Py_NewRef(Py_None()));
+    (*this).numactive -= 1;
+    if (*this).numactive <= 0 {
+        return Ok(None);
     }
+    Py_SETREF(place, Py_NewRef(Py_None()));
     Ok(Some(Owned::new_ref((*this).fillvalue)))
 }
 
@@ -131,10 +130,20 @@ unsafe fn zip_longest_next(this: *mut ZipLongest) -> PyResult<Option<Owned>> {
     if (*this).numactive <= 0 {
         return Ok(None);
     }
-    let result = reusable_tuple((*this).result).map_or_else(|| PyTuple_New((*this).tuplesize).owned(), Ok)?;
-    for index in 0..(*this).tuplesize {
-        let Some(item) = item_or_filler(this, index)? else { return Ok(None) };
-        Py_XSETREF(_PyTuple_ITEMS(*result).offset(index), item.into_raw());
+    let size = (*this).tuplesize;
+    let result = reusable_tuple((*this).result).map_or_else(|| PyTuple_New(size).owned(), Ok)?;
+    for index in 0..size {
+        let (source, place) = (_PyTuple_ITEMS((*this).ittuple).offset(index), _PyTuple_ITEMS(*result).offset(index));
+        let item = match ready_item(*source) {
+            Some(item) => item,
+            None if *source == Py_None() && *place == (*this).fillvalue => continue,
+            None if *source == Py_None() => Owned::new_ref((*this).fillvalue),
+            None => match pull_or_retire(this, source)? {
+                Some(item) => item,
+                None => return Ok(None),
+            },
+        };
+        Py_XSETREF(place, item.into_raw());
     }
     Ok(Some(result))
 }

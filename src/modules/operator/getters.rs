@@ -37,15 +37,26 @@ unsafe fn itemgetter_new(ty: *mut PyTypeObject, keys: &[*mut PyObject]) -> PyRes
 }
 
 unsafe fn itemgetter_call(getter: *mut Getter, object: *mut PyObject) -> PyResult {
-    fetch((*getter).args, |key| {
-        if (PyTuple_CheckExact(object) || PyList_CheckExact(object))
-            && PyLong_CheckExact(key)
-            && let Some(&item) = medium_value(key).and_then(|index| fast_items(object).get(index as usize))
-        {
-            return Ok(Owned::new_ref(item));
-        }
-        PyObject_GetItem(object, key).owned()
-    })
+    fetch((*getter).args, |key| item_in_place(object, key).map_or_else(|| PyObject_GetItem(object, key).owned(), Ok))
+}
+
+/// `object[key]` for a plain list, or a tuple whose class has left indexing alone.
+#[inline(always)]
+unsafe fn item_in_place(object: *mut PyObject, key: *mut PyObject) -> Option<Owned> {
+    let subscript = |ty: *mut PyTypeObject| type_slot!(ty, tp_as_mapping.mp_subscript);
+    let is_plain = PyList_CheckExact(object)
+        || PyTuple_Check(object) && subscript(Py_TYPE(object)) == subscript(&raw mut PyTuple_Type);
+    let index = (is_plain && PyLong_CheckExact(key)).then(|| medium_value(key))??;
+    fast_items(object).get(index as usize).map(|&item| Owned::new_ref(item))
+}
+
+/// `getter(object)`, if that is an `itemgetter` that needs no call, as the fields of a named tuple are.
+#[inline(always)]
+pub unsafe fn get_item_at_once(getter: *mut PyObject, object: *mut PyObject) -> Option<Owned> {
+    match *(Py_TYPE(getter) == &raw mut ITEMGETTER).then(|| tuple_items((*getter.cast::<Getter>()).args))? {
+        [key] => item_in_place(object, key),
+        _ => None,
+    }
 }
 
 unsafe fn interned(name: *mut PyObject) -> PyResult {

@@ -2,6 +2,8 @@
 
 mod getters;
 
+pub use getters::get_item_at_once;
+
 use crate::python::*;
 
 /// The method table. Each entry is a signature, what the function computes, and how Python would write that.

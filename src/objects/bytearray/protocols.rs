@@ -16,8 +16,7 @@ unsafe fn bytearray_repr(array: *mut PyObject) -> PyResult {
     let contents = bytearray_slice(array);
     let literal = bytes_literal(contents, best_quote(contents), b'\'')?;
     let name = PyUnicode_FromString(_PyType_Name(Py_TYPE(array))).owned()?;
-    let parts = [*name, id!("("), *literal, id!(")")];
-    _PyUnicode_JoinArray(empty_str(), parts.as_ptr(), parts.len() as Py_ssize_t).owned()
+    concat_strs(&[*name, id!("("), *literal, id!(")")])
 }
 
 unsafe fn bytearray_str(array: *mut PyObject) -> PyResult {

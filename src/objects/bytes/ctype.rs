@@ -22,7 +22,7 @@ macro_rules! byte_table {
         table
     }};
 }
-pub(super) use byte_table;
+pub(crate) use byte_table;
 
 #[unsafe(no_mangle)]
 pub static _Py_ctype_table: [c_uint; 256] = byte_table!(|byte| byte.is_ascii_lowercase() as c_uint

@@ -10,7 +10,8 @@ use crate::python::*;
 /// The few ASCII characters that stand for one character.
 #[derive(Clone, Copy)]
 pub struct EscapeSequence {
-    text: [u8; Self::ROOM],
+    /// As one number, so that it stays in registers: a wide load must wait long for several narrow stores.
+    text: u128,
     length: usize,
 }
 
@@ -19,7 +20,9 @@ impl Deref for EscapeSequence {
 
     #[inline(always)]
     fn deref(&self) -> &[u8] {
-        &self.text[..self.length]
+        // SAFETY: any number can be read as its bytes.
+        let bytes = unsafe { &*(&raw const self.text).cast::<[u8; Self::ROOM]>() };
+        &bytes[..self.length]
     }
 }
 
@@ -37,7 +40,7 @@ impl EscapeSequence {
     pub fn of(ascii: &[u8]) -> Self {
         let mut text = [0; Self::ROOM];
         text[..ascii.len()].copy_from_slice(ascii);
-        EscapeSequence { text, length: ascii.len() }
+        EscapeSequence { text: u128::from_le_bytes(text), length: ascii.len() }
     }
 
     /// `\xe9`, `\u20ac` or `\U0001f40d`.
@@ -50,19 +53,18 @@ impl EscapeSequence {
         }
     }
 
-    /// Built in a register, since a wide load must wait long for several narrow stores.
     #[inline(always)]
     fn with_digits<const DIGITS: usize>(letter: u8, ch: u32) -> Self {
         let digit = |place: usize| u64::from(b"0123456789abcdef"[(ch >> (4 * place)) as usize & 0xf]);
         let digits = (0..DIGITS).fold(0, |digits, place| digits << 8 | digit(place));
         let text = u128::from(digits) << 16 | u128::from(u16::from_le_bytes([b'\\', letter]));
-        EscapeSequence { text: text.to_le_bytes(), length: 2 + DIGITS }
+        EscapeSequence { text, length: 2 + DIGITS }
     }
 
     /// Gives the length. Copying the whole array costs less than copying a varying part of it.
     #[inline(always)]
     pub fn write_into(self, room: &mut [u8]) -> usize {
-        room[..Self::ROOM].copy_from_slice(&self.text);
+        room[..Self::ROOM].copy_from_slice(&self.text.to_le_bytes());
         self.length
     }
 
@@ -78,15 +80,22 @@ impl EscapeSequence {
         let digits = ch.checked_ilog10().unwrap_or(0) as usize + 1;
         let mut text = *b"&#;;;;;;;;;;;;;;";
         (0..digits).for_each(|place| text[1 + digits - place] = b'0' + (ch / 10_u32.pow(place as u32) % 10) as u8);
-        EscapeSequence { text, length: 3 + digits }
+        EscapeSequence { text: u128::from_le_bytes(text), length: 3 + digits }
+    }
+
+    /// Whether a character stands for itself in a literal.
+    #[inline(always)]
+    pub fn is_plain(ch: u32) -> bool {
+        (0x20..0x7f).contains(&ch) & (ch != 0x5c)
     }
 
     /// How a character is written in a literal, if not as itself. Quotes are the caller's business.
     #[inline(always)]
     pub fn in_literal(ch: u32) -> Option<Self> {
         match ch {
+            _ if Self::is_plain(ch) => None,
+            0x80.. => Some(Self::hexadecimal(ch)),
             0x5c => Some(Self::of(br"\\")),
-            0x20..0x7f => None,
             0x09 => Some(Self::of(br"\t")),
             0x0a => Some(Self::of(br"\n")),
             0x0d => Some(Self::of(br"\r")),

@@ -225,9 +225,10 @@ pub unsafe fn for_each_byte(
     if !PyList_CheckExact(source) {
         return items.try_for_each(|item| take(byte_value(*item?, noun)?));
     }
-    (0..)
-        .map_while(|index| list_items(source).get(index))
-        .try_for_each(|&item| take(byte_value(*Owned::new_ref(item), noun)?))
+    for &item in (0..).map_while(|index| list_items(source).get(index)) {
+        take(if PyLong_CheckExact(item) { byte_value(item, noun) } else { byte_value(*Owned::new_ref(item), noun) }?)?;
+    }
+    Ok(())
 }
 
 #[inline(always)]

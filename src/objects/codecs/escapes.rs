@@ -2,7 +2,7 @@
 
 use super::decoder::Decoder;
 use super::text_argument;
-use crate::algo::text::{Unit, leading_run};
+use crate::algo::text::{Unit, copy_units, leading_run};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -114,8 +114,10 @@ unsafe fn encode_escaping(string: *mut PyObject, escape: impl Fn(u32) -> Option<
     let text = text_argument(string)?;
     let mut out = BytesWriter::with_capacity(text.len() + EscapeSequence::ROOM * text.len().min(256))?;
     with_units!(text, |text| for part in text.chunks(256) {
-        let (room, mut length) = (out.spare(EscapeSequence::ROOM * part.len())?, 0);
-        for ch in part.iter().map(|ch| ch.code()) {
+        let room = out.spare(EscapeSequence::ROOM * part.len())?;
+        let mut length = leading_run(part, |ch| EscapeSequence::is_plain(ch.code()));
+        copy_units(room, &part[..length]);
+        for ch in part[length..].iter().map(|ch| ch.code()) {
             length += match escape(ch) {
                 Some(sequence) => sequence.write_into(&mut room[length..]),
                 None => {

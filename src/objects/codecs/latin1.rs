@@ -55,10 +55,24 @@ impl Encoding for Ordinals {
     }
 }
 
+/// Writing every character and advancing past only those that stay avoids a branch.
+unsafe fn encode_ignoring<T: Unit>(text: &[T], max: u8) -> PyResult {
+    let mut out = BytesWriter::with_capacity(text.len())?;
+    let (room, mut length) = (out.spare(text.len())?, leading_run(text, |ch| ch <= T::from(max)));
+    copy_units(room, &text[..length]);
+    for &ch in &text[length..] {
+        room[length] = ch.code() as u8;
+        length += usize::from(ch <= T::from(max));
+    }
+    out.advance(length);
+    out.finish()
+}
+
 #[inline]
 unsafe fn unicode_encode_ucs1(string: *mut PyObject, errors: Errors, max: u8) -> PyResult {
     match text_argument(string)? {
         Units::Ucs1(text) if PyUnicode_MAX_CHAR_VALUE(string) <= max.into() => new_bytes(text),
+        text if ErrorPolicy::named(errors) == ErrorPolicy::Ignore => with_units!(text, |text| encode_ignoring(text, max)),
         text => encode_with(Ordinals { max }, string, errors, BytesWriter::with_capacity(text.len())?),
     }
 }

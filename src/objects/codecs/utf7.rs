@@ -4,9 +4,23 @@ use super::decoder::Decoder;
 use super::text_argument;
 use super::wide::{join_surrogates, utf16_units};
 use crate::algo::text::Unit;
+use crate::objects::bytes::byte_table;
 use crate::python::*;
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+const ALWAYS_DIRECT: u8 = 1;
+const OPTIONAL: u8 = 2;
+const WHITE_SPACE: u8 = 4;
+
+/// When each character may stand for itself.
+static CLASSES: [u8; 256] = byte_table!(|byte| match byte {
+    b' ' | b'\t' | b'\n' | b'\r' => WHITE_SPACE,
+    b'+' | b'\\' | b'~' => 0,
+    b'\'' | b'(' | b')' | b','..=b':' | b'?' | b'A'..=b'Z' | b'a'..=b'z' => ALWAYS_DIRECT,
+    b'!'..=b'}' => OPTIONAL,
+    _ => 0,
+});
 
 #[inline(always)]
 fn base64_value(byte: u8) -> Option<u8> {
@@ -97,15 +111,8 @@ pub unsafe fn encode_utf7(string: *mut PyObject, _: Errors) -> PyResult {
 
 /// The flags put the RFC's optional characters, and white space, into base 64 too.
 pub(super) unsafe fn encode_utf7_shifting(string: *mut PyObject, optional: bool, white_space: bool) -> PyResult {
-    const fn set_of(characters: &[u8]) -> u128 {
-        if let [first, rest @ ..] = characters { 1 << *first | set_of(rest) } else { 0 }
-    }
-    const ALWAYS: u128 = set_of(BASE64) & !set_of(b"+") | set_of(b"'(),-.:?");
-    const OPTIONAL: u128 = set_of(b"!\"#$%&*;<=>@[]^_`{|}");
-    const WHITE_SPACE: u128 = set_of(b" \t\n\r");
-    let direct = ALWAYS | if optional { 0 } else { OPTIONAL } | if white_space { 0 } else { WHITE_SPACE };
-    let halves = [direct as u64, (direct >> 64) as u64];
-    let is_direct = |ch: u32| halves.get(ch as usize / 64).is_some_and(|half| half >> (ch % 64) & 1 != 0);
+    let wanted = ALWAYS_DIRECT | if optional { 0 } else { OPTIONAL } | if white_space { 0 } else { WHITE_SPACE };
+    let is_direct = move |ch: u32| CLASSES.get(ch as usize).is_some_and(|class| class & wanted != 0);
     let text = text_argument(string)?;
     // At the worst, a character outside the basic plane is alone between `+` and `-`.
     let room = text.len().saturating_mul(8);
@@ -115,6 +122,7 @@ pub(super) unsafe fn encode_utf7_shifting(string: *mut PyObject, optional: bool,
     out.finish()
 }
 
+#[inline(never)]
 fn shift_into<T: Unit>(out: &mut [u8], text: &[T], is_direct: impl Fn(u32) -> bool) -> usize {
     let (mut at, mut length) = (0, 0);
     let mut put = |byte: u8| {
@@ -122,7 +130,7 @@ fn shift_into<T: Unit>(out: &mut [u8], text: &[T], is_direct: impl Fn(u32) -> bo
         length += 1;
     };
     while let Some(ch) = text.get(at).map(|ch| ch.code()) {
-        if is_direct(ch) {
+        if likely(is_direct(ch)) {
             put(ch as u8);
             at += 1;
             continue;

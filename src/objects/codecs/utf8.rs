@@ -4,7 +4,7 @@ pub use super::decoder::Consumed;
 use super::decoder::{CharSource, Decoder, fill_characters};
 use super::encoder::{Encoding, encode_with};
 use super::text_argument;
-use crate::algo::text::{Unit, leading_run};
+use crate::algo::text::{Unit, all_ascii, leading_run};
 use crate::python::*;
 
 const SIGNATURE: &[u8] = b"\xef\xbb\xbf";
@@ -74,7 +74,7 @@ pub unsafe fn decode_utf8(bytes: &[u8], errors: Errors, mut consumed: Consumed) 
     if let Some(consumed) = &mut consumed {
         **consumed = bytes.len() as Py_ssize_t;
     }
-    if bytes.is_ascii() { str_from_ascii(bytes) } else { decode_multibyte(bytes, errors, consumed) }
+    if all_ascii(bytes) { str_from_ascii(bytes) } else { decode_multibyte(bytes, errors, consumed) }
 }
 
 /// How many bytes are valid, and the size of the fault after them unless that is only the end of the input.

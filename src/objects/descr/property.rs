@@ -1,5 +1,6 @@
 //! `property`: a data descriptor made of Python functions (Objects/descrobject.c).
 
+use crate::modules::operator::get_item_at_once;
 use crate::python::*;
 
 /// An accessor that was not given is NULL.
@@ -27,6 +28,9 @@ pub unsafe extern "C" fn property_descr_get(
     let Some(getter) = Owned::new_ref_or_none((*property.cast::<PropertyObject>()).prop_get) else {
         return raise!(PyExc_AttributeError, "unreadable attribute");
     };
+    if let Some(item) = get_item_at_once(*getter, object).filter(|_| !crate::probe::active()) {
+        return item.into_raw();
+    }
     c_result(|| PyObject_Call(*getter, *new_tuple(&[object])?, null_mut()).owned())
 }
 

@@ -466,10 +466,16 @@ pub(super) unsafe fn new_keys_object(size: Py_ssize_t) -> PyResult<*mut PyDictKe
 /// A copy of a combined table, with its own references.
 pub(super) unsafe fn clone_keys(original: *mut PyDictKeysObject) -> PyResult<*mut PyDictKeysObject> {
     let keys = allocate_keys((*original).dk_size)?;
-    keys.cast::<u8>().copy_from_nonoverlapping(original.cast(), bytes_for((*original).dk_size));
-    for &entry in used_entries(original).iter().filter(|entry| !entry.me_value.is_null()) {
-        Py_INCREF(entry.me_key);
-        Py_INCREF(entry.me_value);
+    let (head, used) = (DK_ENTRIES(original).byte_offset_from_unsigned(original), used_entries(original));
+    let (entries, room) = (keys.byte_add(head).cast::<PyDictKeyEntry>(), USABLE_FRACTION((*original).dk_size) as usize);
+    keys.cast::<u8>().copy_from_nonoverlapping(original.cast(), head);
+    entries.add(used.len()).write_bytes(0, room - used.len());
+    for (index, &entry) in used.iter().enumerate() {
+        *entries.add(index) = entry;
+        if likely(!entry.me_value.is_null()) {
+            Py_INCREF(entry.me_key);
+            Py_INCREF(entry.me_value);
+        }
     }
     Ok(keys)
 }

@@ -23,8 +23,9 @@ unsafe fn listreviter_next(iterator: *mut IndexIterator) -> Option<Owned> {
     if list.is_null() || index as usize >= Py_SIZE(list) as usize {
         return exhaust_reverse_iterator(iterator);
     }
-    (*iterator).it_index -= 1;
-    Some(Owned::new_ref(PyList_GET_ITEM(list, index)))
+    let item = PyList_GET_ITEM(list, index);
+    (*iterator).it_index = index - 1;
+    Some(Owned::new_ref(item))
 }
 
 unsafe fn listreviter_reduce(iterator: *mut IndexIterator) -> PyResult {

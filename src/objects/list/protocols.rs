@@ -105,7 +105,7 @@ unsafe fn list_richcompare(left: *mut PyListObject, right: *mut PyObject, op: c_
     match pair_at(index) {
         None => compare_values(Py_SIZE(left), Py_SIZE(right), op).into_py(),
         Some(_) if is_equality => (op == Py_NE).into_py(),
-        Some((mine, theirs)) => PyObject_RichCompare(*Owned::new_ref(mine), *Owned::new_ref(theirs), op).owned(),
+        Some((mine, theirs)) => compare_items(mine, theirs, op),
     }
 }
 

@@ -30,7 +30,10 @@ unsafe fn scalar_rank(key: *mut PyObject) -> Option<u64> {
         let bits = (PyFloat_AS_DOUBLE(key) + 0.0).to_bits();
         Some(if bits & SIGN == 0 { bits | SIGN } else { !bits })
     } else if PyUnicode_CheckExact(key) && PyUnicode_IS_READY(key) {
-        Some(with_units!(units(key), |characters| leading_bytes(characters)))
+        Some(match ascii_str(key).and_then(|text| text.as_bytes().first_chunk()) {
+            Some(&leading) => u64::from_be_bytes(leading),
+            None => with_units!(units(key), |characters| leading_bytes(characters)),
+        })
     } else if PyBytes_CheckExact(key) {
         Some(leading_bytes(bytes_slice(key)))
     } else {
@@ -54,14 +57,14 @@ fn rank_of_long_int(long: LongView) -> i64 {
 /// Up to eight characters as bytes. One that does not fit counts as the largest byte, and ends them.
 #[inline(always)]
 fn leading_bytes<Unit: Copy + Into<u32>>(characters: &[Unit]) -> u64 {
-    let mut bytes = [0; 8];
-    for (byte, &character) in bytes.iter_mut().zip(characters) {
-        *byte = character.into().min(0xff) as u8;
-        if *byte == 0xff {
+    let mut rank = 0;
+    for (place, &character) in (0..8).rev().zip(characters) {
+        rank |= u64::from(character.into().min(0xff)) << (8 * place);
+        if character.into() >= 0xff {
             break;
         }
     }
-    u64::from_be_bytes(bytes)
+    rank
 }
 
 /// A tuple is ranked by its first item.

@@ -45,7 +45,7 @@ pub static mut SMALL_INTS: [PyLongObject; NSMALLNEGINTS + NSMALLPOSINTS] = {
 
 /// Borrowed.
 #[inline(always)]
-const fn get_small_int(value: i64) -> *mut PyObject {
+pub const fn get_small_int(value: i64) -> *mut PyObject {
     (&raw mut SMALL_INTS).cast::<PyLongObject>().wrapping_offset(value as isize + NSMALLNEGINTS as isize).cast()
 }
 
@@ -117,7 +117,7 @@ pub unsafe fn long_from_i128(value: i128) -> PyResult {
 
 #[inline(never)]
 unsafe fn long_from_two_words(value: i128) -> PyResult {
-    let mut long = NewLong::new((value.unsigned_abs().ilog2() / PyLong_SHIFT) as usize + 1)?;
+    let mut long = NewLong::new(u128::BITS.div_ceil(PyLong_SHIFT) as usize)?;
     digits::from_u128(&mut long, value.unsigned_abs());
     Ok(long.finish(value < 0))
 }
@@ -198,6 +198,18 @@ impl NewLong {
     /// Drops leading zeros, and swaps a small value for the cached one.
     #[inline(always)]
     unsafe fn finish(self, negative: bool) -> Owned {
+        let length = match *self {
+            [.., _, 1..=digit::MAX] => self.len(),
+            [.., _, 1..=digit::MAX, 0] => self.len() - 1,
+            _ => return self.finish_short(negative),
+        } as Py_ssize_t;
+        Py_SET_SIZE(*self.0, if negative { -length } else { length });
+        self.0
+    }
+
+    /// For one that may be small.
+    #[inline(never)]
+    unsafe fn finish_short(self, negative: bool) -> Owned {
         let long = self.finish_unshared(negative);
         match medium_value(*long) {
             Some(value @ -5..=256) => Owned::new_ref(get_small_int(value)),

@@ -152,6 +152,7 @@ fn split_prefix(text: &[u8], base: u32) -> (u32, &[u8]) {
 }
 
 /// The length of the digits that start `text`, with single underscores between them, and how many digits there are.
+#[inline(always)]
 fn scan_digits(text: &[u8], base: u32) -> (usize, usize) {
     let is_digit = |byte: u8| {
         (byte.wrapping_sub(b'0') < base.min(10) as u8)
@@ -169,6 +170,10 @@ fn scan_digits(text: &[u8], base: u32) -> (usize, usize) {
 }
 
 unsafe fn from_scanned(negative: bool, text: &[u8], count: usize, base: u32) -> PyResult {
+    if base == 10 && count == text.len() && count <= i64::MAX.ilog10() as usize {
+        let value = text.iter().fold(0, |value, &byte| value * 10 + i64::from(byte - b'0'));
+        return long_from_i64(if negative { -value } else { value }).owned();
+    }
     let significant = text.iter().filter(|&&byte| byte != b'_');
     if count * (base.ilog2() as usize + 1) < 127 {
         let value = significant.fold(0, |value, &byte| value * u128::from(base) + u128::from(digit_value(byte)));

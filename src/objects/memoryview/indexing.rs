@@ -2,6 +2,7 @@
 
 use super::items::{NativeFormat, bare_format, equiv_shape};
 use super::{View, init_flags, live_buffer, mbuf_add_view, shape_of};
+use crate::algo::text::copy_slice;
 use crate::python::*;
 
 enum Key {
@@ -21,8 +22,8 @@ impl Key {
         match (*buffer).ndim {
             0 if key == Py_Ellipsis() || key == empty_tuple() => Ok(Key::Indices),
             0 => raise!(PyExc_TypeError, "invalid indexing of 0-dim memory"),
-            _ if PyLong_CheckExact(key) || PyIndex_Check(key) => Ok(Key::Index),
             _ if PySlice_Check(key) => Ok(Key::Slice),
+            _ if PyLong_CheckExact(key) || PyIndex_Check(key) => Ok(Key::Index),
             _ if is_tuple_of(PyIndex_Check) => Ok(Key::Indices),
             _ if is_tuple_of(PySlice_Check) => Ok(Key::Slices),
             _ => raise!(PyExc_TypeError, "memoryview: invalid slice key"),
@@ -106,6 +107,10 @@ pub(super) unsafe fn memory_ass_sub(view: View, key: *mut PyObject, value: *mut 
         return raise!(PyExc_TypeError, "cannot delete memory");
     }
     let item = match Key::classify(buffer, key)? {
+        Key::Index if (*buffer).ndim == 1 => {
+            let index = index_value(key, PyExc_IndexError)?;
+            lookup_dimension(view, (*buffer).buf.cast(), 0, index)?
+        }
         Key::Index => ptr_from_indices(view, &[key])?,
         Key::Indices => ptr_from_indices(view, if key == Py_Ellipsis() { &[] } else { tuple_items(key) })?,
         Key::Slice if (*buffer).ndim == 1 => return with_full_buffer(value, |source| assign_slice(view, key, source)),
@@ -118,10 +123,8 @@ pub(super) unsafe fn memory_ass_sub(view: View, key: *mut PyObject, value: *mut 
     };
     let packed = format.pack_single(value)?.to_le_bytes();
     live_buffer(view)?;
-    match format.size() {
-        Some(1) => *item = packed[0],
-        size => item.copy_from(packed.as_ptr(), size.unwrap_or(0)),
-    }
+    let size = format.size().unwrap_or(0);
+    copy_slice(std::slice::from_raw_parts_mut(item, size), &packed[..size]);
     Ok(())
 }
 

@@ -112,7 +112,7 @@ unsafe fn memory_richcompare(view: View, other: *mut PyObject, op: c_int) -> PyR
 }
 
 unsafe fn sizes_tuple(sizes: *const Py_ssize_t, count: c_int) -> PyResult {
-    PyList_AsTuple(*c_slice(sizes, count as Py_ssize_t).to_vec().into_py()?).owned()
+    tuple_of_values(c_slice(sizes, count as Py_ssize_t))
 }
 
 macro_rules! attributes {

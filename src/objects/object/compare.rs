@@ -39,11 +39,15 @@ unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int, l
     }
 }
 
-/// The answer for two ints, two floats or two strings, none of which can run Python code.
+/// The answer for two plain numbers or two strings, none of which can run Python code.
 #[inline(always)]
 unsafe fn compare_plain_values(left: *mut PyObject, right: *mut PyObject, op: c_int) -> Option<bool> {
     if Py_TYPE(left) != Py_TYPE(right) {
-        None
+        let value = |number| match PyFloat_CheckExact(number) {
+            true => Some(PyFloat_AS_DOUBLE(number)),
+            false => PyLong_CheckExact(number).then(|| medium_value(number))?.map(|value| value as f64),
+        };
+        Some(compare_values(value(left)?, value(right)?, op))
     } else if PyLong_CheckExact(left) {
         Some(compare_values(long_compare(left, right) as i8, 0, op))
     } else if PyFloat_CheckExact(left) {
@@ -52,6 +56,15 @@ unsafe fn compare_plain_values(left: *mut PyObject, right: *mut PyObject, op: c_
         Some(compare_strings(left, right, op))
     } else {
         None
+    }
+}
+
+/// `PyObject_RichCompare`, for items borrowed from a container that the comparison may change.
+#[inline]
+pub unsafe fn compare_items(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
+    match compare_plain_values(left, right, op) {
+        Some(answer) => answer.into_py(),
+        None => PyObject_RichCompare(*Owned::new_ref(left), *Owned::new_ref(right), op).owned(),
     }
 }
 

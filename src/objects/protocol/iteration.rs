@@ -134,18 +134,23 @@ impl PlainItems {
         }
     }
 
+    /// Lends each item to `visit`, which runs no Python code.
+    #[inline(always)]
+    pub unsafe fn for_each(self, mut visit: impl FnMut(*mut PyObject)) {
+        match self {
+            Self::Set(set) => for_each_key_of_set(set, visit),
+            Self::Keys(dict) => for_each_item_of_dict(dict, |key, _| visit(key)),
+            Self::Values(dict) => for_each_item_of_dict(dict, |_, value| visit(value)),
+            Self::Bytes(bytes) => bytes_slice(bytes).iter().for_each(|&byte| visit(get_small_int(byte.into()))),
+        }
+    }
+
     /// Writes a new reference to each.
     pub unsafe fn copy_to(self, mut places: *mut *mut PyObject) {
-        let mut put = |item| {
-            places.write(item);
+        self.for_each(|item| {
+            places.write(Py_NewRef(item));
             places = places.add(1);
-        };
-        match self {
-            Self::Set(set) => for_each_key_of_set(set, |key| put(Py_NewRef(key))),
-            Self::Keys(dict) => for_each_item_of_dict(dict, |key, _| put(Py_NewRef(key))),
-            Self::Values(dict) => for_each_item_of_dict(dict, |_, value| put(Py_NewRef(value))),
-            Self::Bytes(bytes) => bytes_slice(bytes).iter().for_each(|&byte| put(long_from_i64(byte.into()))),
-        }
+        });
     }
 }
 
@@ -181,11 +186,14 @@ unsafe fn collected(iterable: *mut PyObject) -> PyResult<Vec<Owned>> {
         return Ok(items);
     }
     let source = iterate(iterable)?;
-    let mut items = vec_with_capacity(PyObject_LengthHint(iterable, 10).check()? as usize)?;
+    let mut items = vec_with_capacity::<Owned>(PyObject_LengthHint(iterable, 10).check()? as usize)?;
     for item in source {
         let item = item?;
-        items.try_reserve(1)?;
-        items.push(item);
+        if !likely(items.len() < items.capacity()) {
+            items.try_reserve(1)?;
+        }
+        items.as_mut_ptr().add(items.len()).write(item);
+        items.set_len(items.len() + 1);
     }
     Ok(items)
 }

@@ -166,16 +166,6 @@ pub(super) unsafe fn set_symmetric_difference(set: Set, other: *mut PyObject) ->
     set_symmetric_difference_update(result.cast(), set.cast()).map(|()| result)
 }
 
-/// Whether `searched` has every key of `walked`, or if not `expected`, none.
-#[inline(always)]
-unsafe fn membership_is(expected: bool, walked: Set, searched: Set) -> PyResult<bool> {
-    for entry in entries(walked) {
-        if set_contains_entry(searched, entry.key, entry.hash)? != expected {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
 
 pub(super) unsafe fn set_issubset(set: Set, other: *mut PyObject) -> PyResult<bool> {
     if !PyAnySet_Check(other) {

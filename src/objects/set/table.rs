@@ -24,7 +24,7 @@ pub(super) type Set = *mut PySetObject;
 
 #[inline(always)]
 fn is_active(entry: &setentry) -> bool {
-    !entry.key.is_null() && entry.hash != DUMMY_HASH
+    !entry.key.is_null() && likely(entry.hash != DUMMY_HASH)
 }
 
 #[inline(always)]
@@ -38,16 +38,68 @@ pub(super) unsafe fn slots<'a>(set: Set) -> &'a [setentry] {
     std::slice::from_raw_parts((*set).table, (*set).mask as usize + 1)
 }
 
-/// Visits the `count` active entries of a table that cannot change meanwhile.
+/// A number whose bit `n` is set if entry `n` has a key or a dummy.
 #[inline(always)]
-unsafe fn for_each_active(mut entry: *const setentry, count: Py_ssize_t, mut visit: impl FnMut(setentry)) {
-    for _ in 0..count {
-        while !is_active(&*entry) {
-            entry = entry.add(1);
+fn occupancy(group: &[setentry; PySet_MINSIZE]) -> u32 {
+    use safe_arch::*;
+    let keys = |at: usize| cast_to_m128_from_m128i([at, at + 1].map(|at| group[at].key.addr() as u64).into());
+    let unused = |at: usize| {
+        let (first, second) = (keys(at), keys(at + 2));
+        let halves = shuffle_abi_f32_all_m128::<0b10_00_10_00>(first, second) | shuffle_abi_f32_all_m128::<0b11_01_11_01>(first, second);
+        cmp_eq_mask_i32_m128i(cast_to_m128i_from_m128(halves), zeroed_m128i())
+    };
+    !move_mask_i8_m128i(pack_i16_to_i8_m128i(pack_i32_to_i16_m128i(unused(0), unused(4)), zeroed_m128i())) as u32 & 0xff
+}
+
+/// Shows `visit` the `count` active entries of a table that cannot change meanwhile, with their places, for as long
+/// as it returns `true`; says whether it always did.
+///
+/// Which entries are in use is hard to predict, so that is gathered without a branch.
+#[inline(always)]
+fn all_active(slots: &[setentry], mut count: Py_ssize_t, mut visit: impl FnMut(usize, setentry) -> bool) -> bool {
+    const SPAN: usize = 4 * PySet_MINSIZE;
+    let mut next = 0;
+    while count > 0 {
+        let start = next - next % SPAN;
+        let span = &slots[start..slots.len().min(start + SPAN)];
+        let mut occupied = match span.as_chunks().0 {
+            [a, b, c, d] => occupancy(a) | occupancy(b) << 8 | occupancy(c) << 16 | occupancy(d) << 24,
+            groups => groups.iter().rfold(0, |bits, group| bits << PySet_MINSIZE | occupancy(group)),
+        } & u32::MAX << (next - start);
+        if occupied == u32::MAX && is_active(&span[0]) {
+            // Consecutive ints make long runs, which are quicker to follow one by one.
+            while let Some(&entry) = slots.get(next).filter(|entry| is_active(entry)) {
+                if !visit(next, entry) {
+                    return false;
+                }
+                next += 1;
+            }
+            count -= (next - start) as Py_ssize_t;
+            continue;
         }
-        visit(*entry);
-        entry = entry.add(1);
+        while occupied != 0 {
+            let at = occupied.trailing_zeros() as usize;
+            occupied &= occupied - 1;
+            // SAFETY: only entries of the span have a bit.
+            let entry = unsafe { *span.get_unchecked(at) };
+            if likely(entry.hash != DUMMY_HASH) {
+                count -= 1;
+                if !visit(start + at, entry) {
+                    return false;
+                }
+            }
+        }
+        next = start + SPAN;
     }
+    true
+}
+
+#[inline(always)]
+fn for_each_active(slots: &[setentry], count: Py_ssize_t, mut visit: impl FnMut(usize, setentry)) {
+    all_active(slots, count, #[inline(always)] |place, entry| {
+        visit(place, entry);
+        true
+    });
 }
 
 /// Shows `visit` each entry on a hash's path, until it has an answer.
@@ -136,19 +188,43 @@ unsafe fn set_lookkey(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult
     }
 }
 
+/// Whether the key is there, if that can be told without running Python code.
+#[inline(always)]
+unsafe fn peek(set: Set, key: *mut PyObject, hash: Py_hash_t) -> Option<bool> {
+    match (*first_candidate(set, hash, false)).key {
+        stored if stored.is_null() => Some(false),
+        stored => quick_equal(stored, key).filter(|&equal| equal),
+    }
+}
+
 /// `key` may be borrowed from a set that a comparison changes.
 #[inline(always)]
 pub(super) unsafe fn set_contains_entry(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<bool> {
-    match (*first_candidate(set, hash, false)).key {
-        stored if stored.is_null() => Ok(false),
-        stored if quick_equal(stored, key) == Some(true) => Ok(true),
-        _ => Ok(search_on(set, key, hash)?.is_some()),
-    }
+    peek(set, key, hash).map_or_else(|| Ok(search_on(set, key, hash)?.is_some()), Ok)
 }
 
 #[inline(never)]
 unsafe fn search_on(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<Option<*mut setentry>> {
     Ok(set_lookkey(set, *Owned::new_ref(key), hash)?.ok())
+}
+
+/// Whether `searched` has every key of `walked`, or if not `expected`, none.
+#[inline(always)]
+pub(super) unsafe fn membership_is(expected: bool, walked: Set, searched: Set) -> PyResult<bool> {
+    // Only from the first key whose comparison might run Python code need the tables be read afresh each time.
+    let mut unsettled = None;
+    let holds = all_active(slots(walked), (*walked).used, #[inline(always)] |place, entry| {
+        let verdict = peek(searched, entry.key, entry.hash);
+        unsettled = verdict.is_none().then_some(place as Py_ssize_t);
+        verdict == Some(expected)
+    });
+    let Some(mut position) = unsettled else { return Ok(holds) };
+    while let Some(entry) = set_next(walked, &mut position) {
+        if set_contains_entry(searched, entry.key, entry.hash)? != expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 #[inline(always)]
@@ -233,8 +309,8 @@ unsafe fn set_insert_clean(table: (*mut setentry, usize), new: setentry) {
 
 /// Gives the set a table of `size` entries, all unused, and gives `use_key` each old key with its hash.
 #[inline(always)]
-unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ssize_t, use_key: impl FnMut(setentry)) {
-    let (old_table, count) = ((*set).table, (*set).used);
+unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ssize_t, mut use_key: impl FnMut(setentry)) {
+    let (old_table, old_size, count) = ((*set).table, (*set).mask + 1, (*set).used);
     let (was_small, mut saved) = (old_table == small_table(set), MaybeUninit::uninit());
     let entries = if was_small && table == old_table { saved.write((*set).smalltable).as_ptr() } else { old_table };
     if table == small_table(set) {
@@ -243,7 +319,7 @@ unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ss
         table.write_bytes(0, size);
     }
     ((*set).table, (*set).mask, (*set).fill, (*set).used) = (table, size as Py_ssize_t - 1, used, used);
-    for_each_active(entries, count, use_key);
+    for_each_active(c_slice(entries, old_size), count, #[inline(always)] |_, entry| use_key(entry));
     if !was_small {
         PyMem_Free(old_table.cast());
     }
@@ -277,7 +353,7 @@ pub(super) unsafe fn set_clear_internal(set: Set) {
 #[inline(always)]
 pub(super) unsafe fn release_table(set: Set) {
     let table = (*set).table;
-    for_each_active(table, (*set).used, |entry| Py_DECREF(entry.key));
+    for_each_active(slots(set), (*set).used, |_, entry| Py_DECREF(entry.key));
     if table != small_table(set) {
         PyMem_Free(table.cast());
     }
@@ -286,7 +362,7 @@ pub(super) unsafe fn release_table(set: Set) {
 /// Shows `visit`, which runs no Python code, each key.
 #[inline(always)]
 pub unsafe fn for_each_key_of_set(set: *mut PySetObject, mut visit: impl FnMut(*mut PyObject)) {
-    for_each_active((*set).table, (*set).used, |entry| visit(entry.key));
+    for_each_active(slots(set), (*set).used, #[inline(always)] |_, entry| visit(entry.key));
 }
 
 /// The first active entry at or after `*position`, borrowed; `*position` moves past it.
@@ -327,12 +403,12 @@ pub(super) unsafe fn set_merge(set: Set, other: Set) -> PyResult<()> {
     let (table, mask) = table_and_mask(set);
     if mask == (*other).mask as usize && (*other).fill == count {
         // With no dummies on either side, each key keeps its place.
-        for (index, &entry) in slots(other).iter().enumerate().filter(|(_, entry)| !entry.key.is_null()) {
-            *table.add(index) = entry;
+        for_each_active(slots(other), count, |place, entry| {
+            *table.add(place) = entry;
             Py_INCREF(entry.key);
-        }
+        });
     } else {
-        for_each_active((*other).table, count, |entry| {
+        for_each_active(slots(other), count, |_, entry| {
             set_insert_clean((table, mask), entry);
             Py_INCREF(entry.key);
         });

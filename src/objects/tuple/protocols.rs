@@ -30,33 +30,38 @@ unsafe fn tuplerepr(tuple: *mut PyObject) -> PyResult {
     writer.finish()
 }
 
+/// The hash of a tuple's items. `nested` hashes an item that has the same `tp_hash`.
+#[inline(always)]
+unsafe fn hash_items(tuple: *mut PyObject, nested: impl Fn(*mut PyObject) -> Py_hash_t) -> Py_hash_t {
+    let (mut hash, mut multiplier) = (0x34_5678_usize, _PyHASH_MULTIPLIER);
+    let mut increment = 82_518 + 2 * Py_SIZE(tuple) as usize;
+    for &item in tuple_items(tuple) {
+        let item_hash = if PyLong_CheckExact(item) && likely(Py_SIZE(item) as usize <= 1) {
+            (*item.cast::<PyLongObject>()).ob_digit[0] as Py_hash_t & -Py_SIZE(item)
+        } else {
+            let item_hash = match (*Py_TYPE(item)).tp_hash {
+                Some(slot) if slot == tuplehash as hashfunc => nested(item),
+                _ => quick_hash(item).unwrap_or(-1),
+            };
+            if item_hash == -1 {
+                return -1;
+            }
+            item_hash
+        };
+        hash = (hash ^ item_hash as usize).wrapping_mul(multiplier);
+        (multiplier, increment) = (multiplier.wrapping_add(increment), increment - 2);
+    }
+    let hash = hash.wrapping_add(97_531) as Py_hash_t;
+    if likely(hash != -1) { hash } else { -2 }
+}
+
+/// One level of nesting is hashed in line.
 #[inline(never)]
 unsafe extern "C" fn tuplehash(tuple: *mut PyObject) -> Py_hash_t {
     if check_native_stack(c" while hashing a tuple").is_err() {
         return -1;
     }
-    let (mut hash, mut multiplier) = (0x34_5678_usize, _PyHASH_MULTIPLIER);
-    for (remaining, &item) in (0..Py_SIZE(tuple) as usize).rev().zip(tuple_items(tuple)) {
-        let item_hash = match (*Py_TYPE(item)).tp_hash {
-            _ if PyLong_CheckExact(item)
-                && let Some(value) = medium_value(item) =>
-            {
-                valid_hash(value as Py_hash_t)
-            }
-            _ if PyUnicode_CheckExact(item) && (*item.cast::<PyASCIIObject>()).hash != -1 => {
-                (*item.cast::<PyASCIIObject>()).hash
-            }
-            Some(slot) if slot == tuplehash as hashfunc => tuplehash(item),
-            Some(slot) => slot(item),
-            None => PyObject_Hash(item),
-        };
-        if item_hash == -1 {
-            return -1;
-        }
-        hash = (hash ^ item_hash as usize).wrapping_mul(multiplier);
-        multiplier = multiplier.wrapping_add(82_520 + 2 * remaining);
-    }
-    valid_hash(hash.wrapping_add(97_531) as Py_hash_t)
+    hash_items(tuple, #[inline(always)] |item| hash_items(item, |deeper| tuplehash(deeper)))
 }
 
 unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {
@@ -77,7 +82,7 @@ unsafe fn compare_from(start: usize, left: *mut PyObject, right: *mut PyObject, 
         if !items_equal(mine, theirs)? {
             return match op {
                 Py_EQ | Py_NE => (op == Py_NE).into_py(),
-                _ => PyObject_RichCompare(mine, theirs, op).owned(),
+                _ => compare_items(mine, theirs, op),
             };
         }
     }

@@ -106,7 +106,7 @@ unsafe fn type_set_module(ty: *mut PyTypeObject, module: *mut PyObject) -> PyRes
 pub(super) unsafe fn display_name(ty: *mut PyTypeObject) -> PyResult {
     match type_module(ty).inspect_err(|_| PyErr_Clear()) {
         Ok(module) if PyUnicode_Check(*module) && ascii_str(*module) != Some("builtins") => {
-            text!("{}.{}", Chars(*module), Chars(*type_qualname(ty)?))
+            concat_strs(&[*module, id!("."), *type_qualname(ty)?])
         }
         _ => text!("{}", name_of(ty)),
     }

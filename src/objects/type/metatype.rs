@@ -102,7 +102,7 @@ unsafe fn type_setattro(ty: *mut PyTypeObject, name: *mut PyObject, value: *mut 
 }
 
 unsafe fn type_repr(ty: *mut PyTypeObject) -> PyResult {
-    text!("<class '{}'>", Chars(*display_name(ty)?))
+    concat_strs(&[id!("<class '"), *display_name(ty)?, id!("'>")])
 }
 
 unsafe extern "C" fn type_init(_: *mut PyObject, args: *mut PyObject, kwargs: *mut PyObject) -> c_int {

@@ -11,6 +11,7 @@ pub unsafe extern "C" fn _PyAccu_Init(accumulator: *mut _PyAccu) -> c_int {
     (*accumulator).small.check().map(drop).into_c()
 }
 
+#[inline(never)]
 unsafe fn flush_accumulator(accumulator: *mut _PyAccu) -> PyResult<()> {
     let small = (*accumulator).small;
     if Py_SIZE(small) == 0 {
@@ -27,7 +28,7 @@ unsafe fn flush_accumulator(accumulator: *mut _PyAccu) -> PyResult<()> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyAccu_Accumulate(accumulator: *mut _PyAccu, string: *mut PyObject) -> c_int {
     c_result(|| {
-        PyList_Append((*accumulator).small, string).check()?;
+        list_push((*accumulator).small.cast(), Owned::new_ref(string))?;
         if Py_SIZE((*accumulator).small) < MAX_WAITING { Ok(()) } else { flush_accumulator(accumulator) }
     })
 }

@@ -105,10 +105,20 @@ pub unsafe extern "C" fn _PyUnicode_JoinArray(
     })
 }
 
+/// Some strings, one after another.
+#[inline]
+pub unsafe fn concat_strs(parts: &[*mut PyObject]) -> PyResult {
+    _PyUnicode_JoinArray(empty_str(), parts.as_ptr(), parts.len() as Py_ssize_t).owned()
+}
+
 unsafe fn join(separator: *mut PyObject, items: &[*mut PyObject]) -> PyResult {
     let gap = ready_units(separator)?.len();
     let (mut length, mut max_char) = (gap.saturating_mul(items.len() - 1), PyUnicode_MAX_CHAR_VALUE(separator));
     for (index, &item) in items.iter().enumerate() {
+        if likely(PyUnicode_CheckExact(item) && PyUnicode_IS_COMPACT_ASCII(item)) {
+            length = length.saturating_add(length_of(item));
+            continue;
+        }
         if !PyUnicode_Check(item) {
             return raise!(
                 PyExc_TypeError,
@@ -118,9 +128,7 @@ unsafe fn join(separator: *mut PyObject, items: &[*mut PyObject]) -> PyResult {
         }
         PyUnicode_READY(item).check()?;
         length = length.saturating_add(length_of(item));
-        if !PyUnicode_IS_ASCII(item) {
-            max_char = max_char.max(PyUnicode_MAX_CHAR_VALUE(item));
-        }
+        max_char = max_char.max(PyUnicode_MAX_CHAR_VALUE(item));
     }
     if length > PY_SSIZE_T_MAX as usize {
         return raise!(PyExc_OverflowError, "join() result is too long for a Python string");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::storage::{allocate_str, character_block, fresh_characters, kind_for};
 use super::{check_argument, length_of, long_header};
-use crate::algo::text::{Unit, copy_slice, copy_units, max_char_class};
+use crate::algo::text::{Unit, all_ascii, copy_slice, copy_units, max_char_class};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -35,7 +35,7 @@ pub unsafe fn str_from_units<T: Unit>(text: &[T]) -> PyResult {
         return unicode_char(ch.code());
     }
     let max_char = match T::as_bytes(text) {
-        Some(bytes) if bytes.is_ascii() => return str_from_ascii(bytes),
+        Some(bytes) if all_ascii(bytes) => return str_from_ascii(bytes),
         Some(_) => 0xff,
         None => max_char_class(text),
     };
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn PyUnicode_FromStringAndSize(utf8: *const c_char, size: 
         return PyUnicode_FromUnicode(null(), size);
     }
     let bytes = c_slice(utf8.cast::<u8>(), size);
-    if bytes.is_ascii() { str_from_ascii(bytes).into_c() } else { PyUnicode_DecodeUTF8(utf8, size, null()) }
+    if all_ascii(bytes) { str_from_ascii(bytes).into_c() } else { PyUnicode_DecodeUTF8(utf8, size, null()) }
 }
 
 #[unsafe(no_mangle)]

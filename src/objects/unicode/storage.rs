@@ -135,7 +135,7 @@ unsafe fn allocate_beyond_ascii(length: usize, max_char: Py_UCS4) -> PyResult {
 unsafe fn allocate_compact(length: usize, max_char: Py_UCS4) -> PyResult {
     let size = block_size(header_size(max_char < 0x80), length, kind_for(max_char))?;
     let ready = ready_object_block(size);
-    let string = if ready.is_null() { reallocate(null_mut(), size)? } else { ready }.cast::<PyObject>();
+    let string = if likely(!ready.is_null()) { ready } else { reallocate(null_mut(), size)? }.cast::<PyObject>();
     header(string).write(new_header(length, ready_state(max_char) | STATE_COMPACT));
     finish_characters(string);
     Ok(Owned::steal(string))
@@ -163,6 +163,9 @@ pub(super) unsafe fn finish_characters(string: *mut PyObject) {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyUnicode_New(size: Py_ssize_t, max_char: Py_UCS4) -> *mut PyObject {
+    if likely(size > 0 && max_char < 0x80) {
+        return allocate_compact(size as usize, 0x7f).into_c();
+    }
     if size != 0 && max_char > MAX_CODE_POINT {
         return raise!(PyExc_SystemError, "invalid maximum character passed to PyUnicode_New");
     }

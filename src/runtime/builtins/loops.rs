@@ -75,6 +75,17 @@ fn best_number<T: PartialOrd + Copy>(
     Some(rest.iter().try_fold((value(first)?, first), better)?.1)
 }
 
+/// [`best_number`] for the ints of a set or a dict.
+#[inline(always)]
+unsafe fn best_int(items: PlainItems, op: c_int) -> Option<*mut PyObject> {
+    let (mut best, mut are_ints) = ((if op == Py_LT { i64::MAX } else { i64::MIN }, null_mut()), true);
+    items.for_each(#[inline(always)] |item| match plain_int(item) {
+        Some(number) => best = std::hint::select_unpredictable(compare_values(number, best.0, op), (number, item), best),
+        None => are_ints = false,
+    });
+    best.1.check().ok().filter(|_| are_ints)
+}
+
 /// The items of any iterable. A plain list or tuple is read in place.
 #[inline(always)]
 unsafe fn items_of(iterable: *mut PyObject) -> PyResult<impl Iterator<Item = PyResult>> {
@@ -115,6 +126,11 @@ unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: 
         && let Some(items) = items_in_place(iterable)
         && let Some(best) =
             best_number(items, op, |item| plain_int(item)).or_else(|| best_number(items, op, |item| plain_float(item)))
+    {
+        return Ok(Owned::new_ref(best));
+    }
+    if let (&[iterable], None) = (args, key)
+        && let Some(best) = PlainItems::of(iterable).and_then(|items| best_int(items, op))
     {
         return Ok(Owned::new_ref(best));
     }

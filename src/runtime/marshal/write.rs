@@ -25,7 +25,7 @@ struct Writer {
 }
 
 impl Writer {
-    #[inline]
+    #[inline(always)]
     unsafe fn w_string(&mut self, bytes: &[u8]) -> PyResult<()> {
         self.data.try_reserve(bytes.len())?;
         self.data.extend_from_slice(bytes);
@@ -51,7 +51,7 @@ impl Writer {
     }
 
     /// From version 4, a small size takes one byte.
-    #[inline]
+    #[inline(always)]
     unsafe fn w_short_header(&mut self, short_tag: u8, tag: u8, size: usize) -> PyResult<()> {
         match u8::try_from(size) {
             Ok(size) if self.version >= 4 => self.w_tag(short_tag).and_then(|()| self.w_string(&[size])),

@@ -1,4 +1,5 @@
 # Containers take short cuts for built-in items. Each must give way to an item with methods of its own.
+import _operator
 import itertools
 import sys
 
@@ -52,3 +53,31 @@ one, other = float("1"), float("1")
 print([x is one for x in sorted([0.5, one, other], reverse=True)], sorted([1, 2, 2, 3], key=None, reverse=True))
 print(sorted([b"abcdefghz", b"\xff\0", b"abcdefgha", b"\xff", b"a\0", b"a", b""]))
 print([1e-4, 9.9e-5, 1e16, 9999999999999998.0, -0.1, 5e15, 123456.0])
+
+
+class Pair(tuple):
+    first, third = (property(_operator.itemgetter(index)) for index in (0, 2))
+
+
+class Masked(Pair):
+    def __getitem__(self, index):
+        return "masked"
+
+
+print(Pair("ab").first, Masked("ab").first, list(map(_operator.itemgetter(1), [Pair("ab"), Masked("ab"), [1, 2], "cd"])))
+try:
+    Pair("ab").third
+except IndexError as error:
+    print(error)
+
+print([hash(key) for key in ((), (0, -1, -2, True), (2**30, (1, ((), "a", (2**61,))), 0.5), Pair((1, Pair((2,)))))])
+print(min({3, -2**40, True}), max({1: 0, 1.5: 0}), max({"a": 1, "b": True}.values()), min(b"ba"), max(set(), default=None))
+for size in 4, 5, 20, 80, 400:
+    spread = {index * 37 for index in range(size)}
+    spread.discard(37)
+    print(spread.copy() <= spread, spread | {Agreeable()} <= spread | {1}, spread.isdisjoint({37, -1}), list(spread.copy())[-3:])
+print(list(reversed("a\u20ac")), list(reversed(b"ab")), list(reversed(Masked("ab"))), list(itertools.zip_longest([1], [], "ab")))
+for start, stop, gone in (0, 128, ()), (5, 300, (32, 64, 65, 127)), (0, 96, (0,)), (0, 200, range(31, 200, 32)):
+    dense = set(range(start, stop))
+    dense.difference_update(gone)
+    print(list(dense) == [key for key in dense] == sorted(dense.copy()), len(dense), dense <= dense - {stop - 2})
