@@ -4,7 +4,11 @@ use crate::python::*;
 
 #[inline(always)]
 pub unsafe fn PyObject_TypeCheck<T>(op: *mut T, ty: *mut PyTypeObject) -> bool {
-    Py_TYPE(op) == ty || PyType_IsSubtype(Py_TYPE(op), ty) != 0
+    if Py_TYPE(op) == ty {
+        return true;
+    }
+    std::hint::cold_path();
+    PyType_IsSubtype(Py_TYPE(op), ty) != 0
 }
 
 macro_rules! checks {

@@ -10,7 +10,8 @@ use crate::python::*;
 
 pub(super) const POOL_SIZE: usize = 16 << 10;
 pub(super) const ALIGNMENT: usize = 16;
-pub(super) const SMALL_REQUEST_THRESHOLD: usize = 512;
+/// Twice CPython's, which takes in most frames and the lists of up to a hundred items.
+pub(super) const SMALL_REQUEST_THRESHOLD: usize = 1024;
 pub(super) const SIZE_CLASSES: usize = SMALL_REQUEST_THRESHOLD / ALIGNMENT;
 /// Blocks are cut a page at a time, so that a young pool touches little memory.
 const CUT_SIZE: usize = 4096;
@@ -204,11 +205,7 @@ pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *m
     }
     let moved = take_ready_block(size).check().unwrap_or_else(|_| pymalloc_alloc(context, size));
     if !moved.is_null() {
-        // Both blocks are whole units of the alignment, and short.
-        for unit in 0..size.min(old_size).div_ceil(ALIGNMENT) {
-            *moved.cast::<[u8; ALIGNMENT]>().add(unit) = *block.cast::<[u8; ALIGNMENT]>().add(unit);
-            keep_loop_rolled();
-        }
+        moved.copy_from_nonoverlapping(block, size.min(old_size));
         pymalloc_free(context, block);
     }
     moved

@@ -102,9 +102,11 @@ unsafe fn call_by_convention(
 ) -> *mut PyObject {
     let (function, has_keywords) = ((*def).ml_meth, !is_absent_or_empty(kwnames));
     note!("{} takes its arguments by {:?}", CText((*def).ml_name), calling_convention(def));
+    let takes_plainly = if nargs == 0 { MethodFlags::NOARGS } else { MethodFlags::O };
+    if calling_convention(def) == takes_plainly && nargs <= 1 && !has_keywords {
+        return function.plain.unwrap_unchecked()(receiver, if nargs == 0 { null_mut() } else { *args });
+    }
     match (calling_convention(def), has_keywords) {
-        (MethodFlags::NOARGS, false) if nargs == 0 => function.plain.unwrap_unchecked()(receiver, null_mut()),
-        (MethodFlags::O, false) if nargs == 1 => function.plain.unwrap_unchecked()(receiver, *args),
         (MethodFlags::FASTCALL, false) => (function.fast)(receiver, args, nargs),
         (FASTCALL_AND_KEYWORDS, _) => (function.fast_with_keywords)(receiver, args, nargs, kwnames),
         (MethodFlags::VARARGS, false) | (VARARGS_AND_KEYWORDS, _) => pack_and_call(def, receiver, args, nargs, kwnames),

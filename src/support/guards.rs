@@ -91,15 +91,6 @@ pub unsafe fn may_free_at_once() -> bool {
     (*PyThreadState_GET()).trash_delete_nesting < PyTrash_UNWIND_LEVEL && !crate::probe::active()
 }
 
-/// Releases items from the end for as long as none is freed by it, and says how many are left.
-#[inline(always)]
-pub unsafe fn release_shared_items(items: *mut *mut PyObject, mut count: Py_ssize_t) -> Py_ssize_t {
-    while count > 0 && (*items.offset(count - 1)).check().is_ok_and(|item| release_shared(item)) {
-        count -= 1;
-    }
-    count
-}
-
 /// Runs the body of a deallocator, or puts it off if deallocators are nested too deeply. `op` must be untracked.
 #[inline(always)]
 pub unsafe fn trashcan<T>(op: *mut T, body: impl FnOnce()) {

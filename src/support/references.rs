@@ -6,6 +6,8 @@ use crate::algo::text::repeat_into;
 use crate::python::*;
 
 const AHEAD: usize = 4;
+/// Up to this many, reading ahead costs more than it saves.
+pub const FEW_REFERENCES: Py_ssize_t = 12;
 
 /// Copies references, counting each.
 #[inline(always)]
@@ -16,6 +18,14 @@ pub unsafe fn copy_many_references(items: &[*mut PyObject], places: *mut *mut Py
         group.into_iter().for_each(|item| Py_INCREF(item));
     }
     copy_references(rest.as_ptr(), places.wrapping_add(items.len() - rest.len()), rest.len());
+}
+
+/// Counts each of some references that have been copied.
+#[inline(always)]
+pub unsafe fn count_references(items: &[*mut PyObject]) {
+    let (groups, rest) = items.as_chunks::<AHEAD>();
+    groups.iter().for_each(|&group| group.into_iter().for_each(|item| Py_INCREF(item)));
+    rest.iter().for_each(|&item| Py_INCREF(item));
 }
 
 /// Writes `count` copies of some references, counting each.
@@ -33,4 +43,13 @@ pub unsafe fn release_references(items: &[*mut PyObject]) {
         group.into_iter().rev().for_each(|item| Py_XDECREF(item));
     }
     rest.iter().rev().for_each(|&item| Py_XDECREF(item));
+}
+
+/// Releases items from the end for as long as none is freed by it, and says how many are left.
+#[inline(always)]
+pub unsafe fn release_shared_items(items: *mut *mut PyObject, mut count: Py_ssize_t) -> Py_ssize_t {
+    while count > 0 && (*items.offset(count - 1)).check().is_ok_and(|item| release_shared(item)) {
+        count -= 1;
+    }
+    count
 }

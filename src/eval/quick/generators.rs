@@ -88,7 +88,10 @@ pub(super) unsafe extern "C" fn yield_value(ip: Ip, frame: Frame) -> Step {
 pub(super) unsafe extern "C" fn yield_from(ip: Ip, frame: Frame) -> Step {
     let (delegate, sent) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
     publish_position(ip, frame);
-    match is_generator_or_coroutine(delegate).then(|| enter(delegate.cast(), sent, ip, finish_delegation)).flatten() {
+    if !is_generator_or_coroutine(delegate) {
+        return yield_from_iterator(ip, frame);
+    }
+    match enter(delegate.cast(), sent, ip, finish_delegation) {
         Some((start, callee)) => {
             // The delegate has taken a reference of its own, unless the value is `None`.
             (*sent).ob_refcnt -= 1;
@@ -103,6 +106,33 @@ unsafe extern "C" fn finish_delegation(site: Ip, callee: Frame, result: *mut PyO
     if !yielded {
         return finish_last_delegation(site, frame, result);
     }
+    pass_on(site, frame, result)
+}
+
+#[inline(never)]
+unsafe extern "C" fn yield_from_iterator(ip: Ip, frame: Frame) -> Step {
+    let (delegate, sent) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
+    let Some(iternext) = (*Py_TYPE(delegate)).tp_iternext.filter(|_| sent == Py_None()) else {
+        return run_generically(ip, frame);
+    };
+    let item = iternext(delegate);
+    (*sent).ob_refcnt -= 1;
+    if !item.is_null() {
+        return pass_on(ip, frame, item);
+    }
+    let Ok(result) = returned_value().check() else { return raise_at(ip, frame, stack(ip, frame, 1)) };
+    Py_DECREF(delegate);
+    push_call_result(ip, frame, result)
+}
+
+#[inline(never)]
+unsafe extern "C" fn returned_value() -> *mut PyObject {
+    stop_iteration_value().into_c()
+}
+
+/// Yields what the delegate has, and steps back so that YIELD_FROM runs again.
+#[inline(always)]
+unsafe fn pass_on(site: Ip, frame: Frame, result: *mut PyObject) -> Step {
     (*frame).f_lasti -= 2;
     if Attention::any() || !THREADED {
         *stack(site, frame, 1) = result;

@@ -81,19 +81,31 @@ unsafe extern "C" fn step_of_sequence<const IS_LIST: bool, const STORES: bool>(i
 
 #[inline(never)]
 pub(super) unsafe extern "C" fn step_of_any(ip: Ip, frame: Frame) -> Step {
+    call_iternext::<false>(ip, frame)
+}
+
+#[inline(always)]
+unsafe fn call_iternext<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     publish_position(ip, frame);
     let iterator = *stack(ip, frame, 1);
     let item = (*Py_TYPE(iterator)).tp_iternext.unwrap_unchecked()(iterator);
     if item.is_null() {
+        std::hint::cold_path();
         return end_loop(ip, frame);
+    }
+    if STORES && likely(!Attention::any()) {
+        return Done(ip.add(2), [NOTHING, NOTHING, local(ip.add(1), frame).replace(item)]).go(ip, frame);
     }
     *stack(ip, frame, 0) = item;
     next_after_call(ip, frame)
 }
 
-unsafe extern "C" fn step_of_other(ip: Ip, frame: Frame) -> Step {
-    let ty = Py_TYPE(*stack(ip, frame, 1));
-    if ty == (*ip).cache.answers[0].cast() { step_of_any(ip, frame) } else { step_of_unexpected(ip, frame) }
+unsafe extern "C" fn step_of_other<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+    if Py_TYPE(*stack(ip, frame, 1)) != (*ip).cache.answers[0].cast() {
+        std::hint::cold_path();
+        return step_of_unexpected(ip, frame);
+    }
+    call_iternext::<STORES>(ip, frame)
 }
 
 /// [`miss`], with a shorter way than the opcode's function.
@@ -141,7 +153,7 @@ pub(super) unsafe fn specialize_loop(site: Ip, frame: Frame, _: History) -> Opti
         _ => {
             // The loop's exit is in the other half of the cache. The type is only compared, so it may die.
             (*site).cache.answers[0] = ty.cast();
-            ("call tp_iternext", step_of_other as Handler)
+            ("call tp_iternext", either(step_of_other::<true>, step_of_other::<false>))
         }
     };
     plan(action, "the iterator's exact type").on_stack(handler)

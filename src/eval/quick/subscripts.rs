@@ -108,14 +108,10 @@ unsafe fn loading<C: Container>(plan: Plan, site: Ip) -> Option<Specialization> 
     }
 }
 
-/// Any container with a mapping slot, which `PyObject_GetItem` and `PyObject_SetItem` would try first.
+/// Any container, by its mapping slot if it has one, which `PyObject_GetItem` and `PyObject_SetItem` would try first.
 unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> Step {
     let (container, key) = (*stack(ip, frame, 2), *stack(ip, frame, 1));
     if unboxed::is_unboxed(container) || Py_TYPE(container) != (*ip).cache.answers[0].cast() {
-        return generic::miss(ip, frame);
-    }
-    let slots = (*Py_TYPE(container)).tp_as_mapping;
-    if slots.is_null() || if STORES { (*slots).mp_ass_subscript.is_none() } else { (*slots).mp_subscript.is_none() } {
         return generic::miss(ip, frame);
     }
     if unboxed::is_unboxed(key) && !unboxed::box_operands(ip, frame) {
@@ -125,7 +121,8 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
     let key = *stack(ip, frame, 1);
     if STORES {
         let value = *stack(ip, frame, 3);
-        let status = (*slots).mp_ass_subscript.unwrap_unchecked()(container, key, value);
+        let store = type_slot!(Py_TYPE(container), tp_as_mapping.mp_ass_subscript).unwrap_or(PyObject_SetItem);
+        let status = store(container, key, value);
         Py_DECREF(value);
         Py_DECREF(container);
         Py_DECREF(key);
@@ -135,7 +132,7 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
             generic::next_after_call(ip, frame)
         };
     }
-    let item = (*slots).mp_subscript.unwrap_unchecked()(container, key);
+    let item = type_slot!(Py_TYPE(container), tp_as_mapping.mp_subscript).unwrap_or(PyObject_GetItem)(container, key);
     Py_DECREF(container);
     Py_DECREF(key);
     generic::push_call_result(ip, frame, item)
@@ -143,7 +140,6 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
 
 unsafe fn specialize_on_slot<const STORES: bool>(site: Ip, frame: Frame) -> Option<Specialization> {
     let ty = Py_TYPE(*stack(site, frame, 2));
-    (*ty).tp_as_mapping.check().ok()?;
     // The type is only compared, so it may die.
     (*site).cache.answers[0] = ty.cast();
     plan("call the mapping slot", "the container's exact type").on_stack(through_slot::<STORES>)
@@ -206,8 +202,15 @@ pub(super) unsafe extern "C" fn slice_of_sequence<const OPCODE: u8>(ip: Ip, fram
     let place = stack(ip, frame, count + 1);
     let (sequence, start, stop, step) =
         (*place, *place.add(1), *place.add(2), if count == 3 { *place.add(3) } else { Py_None() });
-    let is_core = PyList_CheckExact(sequence)
-        || reads && (PyUnicode_CheckExact(sequence) || PyTuple_CheckExact(sequence) || PyBytes_CheckExact(sequence));
+    let others = [
+        &raw mut PyUnicode_Type,
+        &raw mut PyTuple_Type,
+        &raw mut PyBytes_Type,
+        &raw mut PyByteArray_Type,
+        &raw mut PyMemoryView_Type,
+        &raw mut PyRange_Type,
+    ];
+    let is_core = PyList_CheckExact(sequence) || reads && others.contains(&Py_TYPE(sequence));
     if !is_core {
         return generic::run_generically(ip, frame);
     }

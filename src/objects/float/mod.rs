@@ -17,20 +17,18 @@ pub static mut FLOAT_FREE_LIST: FreeList<PyFloatObject, PyFloat_MAXFREELIST> = F
 
 #[inline(always)]
 pub unsafe fn float_from_f64(value: f64) -> *mut PyObject {
-    let float = match FLOAT_FREE_LIST.take() {
-        Some(recycled) => recycled,
-        None => match allocate() {
-            Ok(fresh) => fresh,
-            Err(Raised) => return null_mut(),
-        },
-    };
-    float.write(PyFloatObject { ob_base: PyObject_HEAD_INIT(&raw mut PyFloat_Type), ob_fval: value });
+    FLOAT_FREE_LIST.take().map_or_else(|| allocate(value), |recycled| fill(recycled, value))
+}
+
+#[inline(always)]
+unsafe fn fill(float: *mut PyFloatObject, ob_fval: f64) -> *mut PyObject {
+    float.write(PyFloatObject { ob_base: PyObject_HEAD_INIT(&raw mut PyFloat_Type), ob_fval });
     float.cast()
 }
 
 #[inline(never)]
-unsafe fn allocate() -> PyResult<*mut PyFloatObject> {
-    PyObject_Malloc(size_of::<PyFloatObject>()).cast::<PyFloatObject>().check().or_else(|_| no_memory())
+unsafe fn allocate(value: f64) -> *mut PyObject {
+    PyObject_Malloc(size_of::<PyFloatObject>()).check().map_or_else(|_| no_memory(), |block| fill(block.cast(), value))
 }
 
 /// Disposes of an exact float whose count has reached zero.
@@ -46,7 +44,11 @@ pub unsafe fn float_release(float: *mut PyObject) {
 }
 
 unsafe extern "C" fn float_dealloc(float: *mut PyObject) {
-    if PyFloat_CheckExact(float) { split_on_observer!(float_release(float)) } else { free_instance(float) }
+    if !PyFloat_CheckExact(float) {
+        std::hint::cold_path();
+        return free_instance(float);
+    }
+    split_on_observer!(float_release(float))
 }
 
 #[unsafe(no_mangle)]

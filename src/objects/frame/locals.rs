@@ -35,8 +35,12 @@ pub unsafe extern "C" fn PyFrame_FastToLocalsWithError(frame: *mut PyFrameObject
         }
         let locals = (*frame).f_locals;
         named_variables(frame).try_for_each(|(name, place)| {
-            match place.as_ref().and_then(|&value| Owned::new_ref_or_none(value)) {
-                Some(value) if PyDict_CheckExact(locals) => PyDict_SetItem(locals, name, *value).status()?,
+            let value = place.as_ref().map_or(null_mut(), |&value| value);
+            let is_plain = PyDict_CheckExact(locals) && PyUnicode_CheckExact(name);
+            if is_plain && DictItem::peek(locals, name).is_some_and(|item| item.value() == value) {
+                return Ok(());
+            }
+            match Owned::new_ref_or_none(value) {
                 Some(value) => PyObject_SetItem(locals, name, *value).status()?,
                 None if PyDict_CheckExact(locals) && PyDict_GetItem(locals, name).is_null() => {}
                 None => PyObject_DelItem(locals, name).status().or_else(|_| swallow(PyExc_KeyError))?,

@@ -269,7 +269,7 @@ unsafe fn _list_clear(list: *mut PyListObject) {
 unsafe extern "C" fn list_dealloc(object: *mut PyObject) {
     let list = object.cast::<PyListObject>();
     PyObject_GC_UnTrack(list.cast());
-    if may_free_at_once() {
+    if Py_SIZE(list) <= FEW_REFERENCES && may_free_at_once() {
         Py_SET_SIZE(list, release_shared_items((*list).ob_item, Py_SIZE(list)));
         if Py_SIZE(list) == 0 && ((*list).ob_item.is_null() || free_object_block_at_once((*list).ob_item.cast())) {
             return recycle_or_free(list);

@@ -155,14 +155,27 @@ pub unsafe fn read_list_slice(list: *mut PyListObject, bounds: SliceBounds) -> P
         // Making the list may have run a finalizer that changed this one.
         if Py_SIZE(list) == size {
             let (source, target) = ((*list).ob_item, (*result.cast::<PyListObject>()).ob_item);
-            for index in 0..slice.length {
-                *target.offset(index) = Py_NewRef(*source.offset(slice.at(index)));
-                keep_loop_rolled();
+            if slice.length > FEW_REFERENCES {
+                copy_long_slice(source.offset(slice.start), slice.step, target, slice.length);
+            } else {
+                for index in 0..slice.length {
+                    *target.offset(index) = Py_NewRef(*source.offset(slice.at(index)));
+                    keep_loop_rolled();
+                }
             }
             Py_SET_SIZE(*result, slice.length);
             return Ok(result);
         }
     }
+}
+
+#[inline(never)]
+unsafe fn copy_long_slice(first: *mut *mut PyObject, step: isize, target: *mut *mut PyObject, length: Py_ssize_t) {
+    if step == 1 {
+        return copy_many_references(c_slice(first, length), target);
+    }
+    (0..length).for_each(|index| *target.offset(index) = *first.offset(index * step));
+    count_references(c_slice(target, length));
 }
 
 pub unsafe fn list_ass_subscript(list: *mut PyListObject, key: *mut PyObject, value: *mut PyObject) -> PyResult<()> {

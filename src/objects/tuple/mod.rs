@@ -168,7 +168,7 @@ pub unsafe extern "C" fn _PyTuple_MaybeUntrack(tuple: *mut PyObject) {
 
 unsafe extern "C" fn tupledealloc(tuple: *mut PyObject) {
     PyObject_GC_UnTrack(tuple.cast());
-    if !may_free_at_once() {
+    if Py_SIZE(tuple) > FEW_REFERENCES || !may_free_at_once() {
         return release_and_free(tuple, Py_SIZE(tuple));
     }
     match release_shared_items(_PyTuple_ITEMS(tuple), Py_SIZE(tuple)) {
