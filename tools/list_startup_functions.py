@@ -18,6 +18,13 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent.parent
 PROGRAMS = [PROJECT / "tools" / "ordinary_program.py", *sorted((PROJECT / "examples").glob("*.py"))]
 RUNS = [["-X", "nostdlib", "-c", "pass"], *([str(program)] for program in PROGRAMS)]
+# Every program needs its own part of these, and each stray function brings its neighbours into memory.
+WHOLE_MODULES = ["eval", "parser", "compiler", "memory", "support"]
+WHOLE_MODULES += [f"objects::{name}" for name in "dict exceptions frame generator list long object set tuple".split()]
+
+
+def mangled(module: str) -> str:
+    return "_ZN" + "".join(f"{len(part)}{part}" for part in ["ferropy", *module.split("::")])
 
 
 def executed_functions(binary: Path, arguments: list[str]) -> set[str]:
@@ -38,8 +45,10 @@ def main() -> None:
         if kind in "tT":
             names_at[address].add(name)
     names = set().union(*(aliases for aliases in names_at.values() if aliases & executed))
+    prefixes = tuple(map(mangled, WHOLE_MODULES))
     # The hash at the end of a mangled name changes from build to build.
-    print("\n".join(sorted({re.sub(r"17h[0-9a-f]{16}E.*", "17h*", name) for name in names})))
+    patterns = {re.sub(r"17h[0-9a-f]{16}E.*", "17h*", name) for name in names if not name.startswith(prefixes)}
+    print("\n".join(sorted(patterns | {f"{prefix}*" for prefix in prefixes})))
 
 
 if __name__ == "__main__":
