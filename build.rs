@@ -87,7 +87,8 @@ fn group_startup_code() {
     let sections: Vec<_> = functions.lines().map(|name| format!(".text.{name} .text.unlikely.{name}")).collect();
     let script = format!("{}/startup.ld", env::var("OUT_DIR").expect("OUT_DIR"));
     let (common, rest) = (sections.join("\n"), "*(SORT(.text.unlikely.*)) *(SORT(.text.*))");
-    let text = format!("SECTIONS {{ .text.common : {{ *({common}) }} .text.rest : {{ {rest} }} }} INSERT BEFORE .text;");
+    let text =
+        format!("SECTIONS {{ .text.common : {{ *({common}) }} .text.rest : {{ {rest} }} }} INSERT BEFORE .text;");
     std::fs::write(&script, text).expect("a writable OUT_DIR");
     println!("cargo::rustc-link-arg-bins=-T{script}");
 }

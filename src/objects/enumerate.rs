@@ -97,7 +97,8 @@ pub unsafe fn reversed_new_impl(ty: *mut PyTypeObject, sequence: *mut PyObject) 
 
 unsafe fn reversed_next(iterator: *mut IndexIterator) -> *mut PyObject {
     let IndexIterator { it_seq: sequence, it_index: index, .. } = *iterator;
-    let is_immutable = || PyTuple_CheckExact(sequence) || PyUnicode_CheckExact(sequence) || PyBytes_CheckExact(sequence);
+    let is_immutable =
+        || PyTuple_CheckExact(sequence) || PyUnicode_CheckExact(sequence) || PyBytes_CheckExact(sequence);
     if index < 0 || sequence.is_null() || !is_immutable() {
         return previous_of_any(iterator).into_c();
     }

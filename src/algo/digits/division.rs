@@ -1,7 +1,9 @@
 //! Division of magnitudes: by a word, by Knuth's algorithm D, and by divide and conquer.
 
 use super::limbs::{self, add_assign, subtract_assign};
-use super::{MASK, SHIFT, Stop, bit_length, compare, from_u128, leading_bits, settle, shift_left, to_u128, trimmed, zeroed};
+use super::{
+    MASK, SHIFT, Stop, bit_length, compare, from_u128, leading_bits, settle, shift_left, to_u128, trimmed, zeroed,
+};
 use crate::algo::float_bits::compose;
 use std::iter::zip;
 

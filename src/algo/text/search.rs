@@ -99,9 +99,9 @@ impl<'a, T: Unit> Places<'a, T> {
 }
 
 fn find_short<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
-    let (places, &head, &tail) = (Places::of(text, needle)?, needle.first()?, needle.last()?);
-    let ends = places.heads.iter().zip(places.tails).enumerate();
-    ends.filter(|&(_, ends)| ends == (&head, &tail)).map(|(at, _)| at).find(|&at| places.has_needle_at(at))
+    let places = Places::of(text, needle)?;
+    let first = places.heads.iter().position(|&unit| unit == needle[0])?;
+    (first..places.heads.len()).find(|&at| places.has_needle_at(at))
 }
 
 /// There is at least a block of places.

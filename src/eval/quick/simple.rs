@@ -128,15 +128,17 @@ pub(super) unsafe extern "C" fn build_tuple(ip: Ip, frame: Frame) -> Step {
 }
 
 pub(super) unsafe extern "C" fn build_list(ip: Ip, frame: Frame) -> Step {
+    // Apart, since the free list's probe takes the address of a local, which can cost the handler its final jump.
+    #[inline(never)]
+    unsafe fn list_of(items: *mut *mut PyObject, count: usize) -> PyResult {
+        list_from_fn(count as Py_ssize_t, |index| {
+            keep_loop_rolled();
+            *items.offset(index)
+        })
+    }
     let count = usize::from((*ip).arg);
-    let items = stack(ip, frame, count);
     publish_position(ip, frame);
-    let Ok(list) = list_from_fn(count as Py_ssize_t, |index| {
-        keep_loop_rolled();
-        *items.offset(index)
-    }) else {
-        return raise_at(ip, frame, stack(ip, frame, 0));
-    };
+    let Ok(list) = list_of(stack(ip, frame, count), count) else { return raise_at(ip, frame, stack(ip, frame, 0)) };
     push_call_result(ip, frame, list.into_raw())
 }
 

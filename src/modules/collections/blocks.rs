@@ -164,6 +164,17 @@ pub unsafe fn push(deque: Deque, side: Side, item: Owned) -> PyResult<()> {
     Ok(())
 }
 
+/// Fills what is left of the right block with the items that `iterator` has ready, as far as the limit allows.
+#[inline(always)]
+pub unsafe fn fill_block(deque: Deque, iterator: *mut PyObject) {
+    let (end, size) = ((*deque).ends[RIGHT], Py_SIZE(deque));
+    let room = ((edge(RIGHT) - end.index) as usize).min((*deque).maxlen.saturating_sub(size as usize));
+    let taken = take_ready_items(iterator, end.place().add(1), room);
+    (*deque).ends[RIGHT].index += taken as Py_ssize_t;
+    (*deque).state += taken;
+    Py_SET_SIZE(deque, size + taken as Py_ssize_t);
+}
+
 #[inline(always)]
 pub unsafe fn pop(deque: Deque, side: Side) -> Option<Owned> {
     if Py_SIZE(deque) == 0 {

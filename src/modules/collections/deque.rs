@@ -74,8 +74,12 @@ unsafe fn deque_extend<const SIDE: Side>(deque: Deque, iterable: *mut PyObject) 
         return items.try_for_each(|item| item.map(drop));
     }
     expect_growth(deque, SIDE);
+    let (iterator, in_bulk) = (*items.0, SIDE == RIGHT && PyList_CheckExact(iterable) && (*deque).maxlen == usize::MAX);
     for item in items {
         push(deque, SIDE, item?)?;
+        if in_bulk {
+            fill_block(deque, iterator);
+        }
     }
     Ok(())
 }

@@ -57,7 +57,6 @@ trait Scheme: Copy {
     }
 }
 
-
 #[derive(Clone, Copy)]
 struct Product;
 

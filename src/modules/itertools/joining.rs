@@ -111,7 +111,6 @@ unsafe fn zip_longest_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject], ke
     })
 }
 
-
 /// `None` when the last iterator ends.
 #[inline(never)]
 unsafe fn pull_or_retire(this: *mut ZipLongest, place: *mut *mut PyObject) -> PyResult<Option<Owned>> {

@@ -35,7 +35,13 @@ unsafe fn fill_from_source(array: Array, source: *mut PyObject) -> PyResult<()> 
             PyBuffer_ToContiguous(contents_mut(array).as_mut_ptr().cast(), view, (*view).len, C_ORDER).status()
         });
     }
-    for_each_byte(source, iterate(source)?, "byte", #[inline(always)] |byte| append_bytes(array, &[byte]))
+    for_each_byte(
+        source,
+        iterate(source)?,
+        "byte",
+        #[inline(always)]
+        |byte| append_bytes(array, &[byte]),
+    )
 }
 
 pub(super) unsafe fn bytearray_iconcat(array: Array, other: *mut PyObject) -> PyResult {

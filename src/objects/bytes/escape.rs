@@ -94,7 +94,6 @@ impl EscapeSequence {
     pub fn in_literal(ch: u32) -> Option<Self> {
         match ch {
             _ if Self::is_plain(ch) => None,
-            0x80.. => Some(Self::hexadecimal(ch)),
             0x5c => Some(Self::of(br"\\")),
             0x09 => Some(Self::of(br"\t")),
             0x0a => Some(Self::of(br"\n")),

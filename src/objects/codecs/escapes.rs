@@ -110,21 +110,23 @@ pub unsafe fn decode_raw_unicode_escape(bytes: &[u8], errors: Errors) -> PyResul
 }
 
 #[inline(always)]
-unsafe fn encode_escaping(string: *mut PyObject, escape: impl Fn(u32) -> Option<EscapeSequence>) -> PyResult {
+unsafe fn encode_escaping(string: *mut PyObject, is_plain: impl Fn(u32) -> bool) -> PyResult {
     let text = text_argument(string)?;
     let mut out = BytesWriter::with_capacity(text.len() + EscapeSequence::ROOM * text.len().min(256))?;
     with_units!(text, |text| for part in text.chunks(256) {
         let room = out.spare(EscapeSequence::ROOM * part.len())?;
-        let mut length = leading_run(part, |ch| EscapeSequence::is_plain(ch.code()));
+        let mut length = leading_run(part, |ch| is_plain(ch.code()));
         copy_units(room, &part[..length]);
         for ch in part[length..].iter().map(|ch| ch.code()) {
-            length += match escape(ch) {
-                Some(sequence) => sequence.write_into(&mut room[length..]),
-                None => {
-                    room[length] = ch as u8;
-                    1
-                }
-            };
+            if likely(is_plain(ch)) {
+                room[length] = ch as u8;
+                length += 1;
+            } else if ch >= 0x80 {
+                length += EscapeSequence::hexadecimal(ch).write_into(&mut room[length..]);
+            } else {
+                std::hint::cold_path();
+                length += EscapeSequence::in_literal(ch).map_or(0, |escape| escape.write_into(&mut room[length..]));
+            }
         }
         out.advance(length);
     });
@@ -132,12 +134,12 @@ unsafe fn encode_escaping(string: *mut PyObject, escape: impl Fn(u32) -> Option<
 }
 
 pub unsafe fn encode_unicode_escape(string: *mut PyObject, _: Errors) -> PyResult {
-    encode_escaping(string, EscapeSequence::in_literal)
+    encode_escaping(string, EscapeSequence::is_plain)
 }
 
 pub unsafe fn encode_raw_unicode_escape(string: *mut PyObject, _: Errors) -> PyResult {
     match text_argument(string)? {
         Units::Ucs1(text) => new_bytes(text),
-        _ => encode_escaping(string, |ch| (ch > 0xff).then(|| EscapeSequence::hexadecimal(ch))),
+        _ => encode_escaping(string, |ch| ch <= 0xff),
     }
 }

@@ -72,7 +72,9 @@ unsafe fn encode_ignoring<T: Unit>(text: &[T], max: u8) -> PyResult {
 unsafe fn unicode_encode_ucs1(string: *mut PyObject, errors: Errors, max: u8) -> PyResult {
     match text_argument(string)? {
         Units::Ucs1(text) if PyUnicode_MAX_CHAR_VALUE(string) <= max.into() => new_bytes(text),
-        text if ErrorPolicy::named(errors) == ErrorPolicy::Ignore => with_units!(text, |text| encode_ignoring(text, max)),
+        text if ErrorPolicy::named(errors) == ErrorPolicy::Ignore => {
+            with_units!(text, |text| encode_ignoring(text, max))
+        }
         text => encode_with(Ordinals { max }, string, errors, BytesWriter::with_capacity(text.len())?),
     }
 }

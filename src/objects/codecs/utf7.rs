@@ -122,7 +122,6 @@ pub(super) unsafe fn encode_utf7_shifting(string: *mut PyObject, optional: bool,
     out.finish()
 }
 
-#[inline(never)]
 fn shift_into<T: Unit>(out: &mut [u8], text: &[T], is_direct: impl Fn(u32) -> bool) -> usize {
     let (mut at, mut length) = (0, 0);
     let mut put = |byte: u8| {
@@ -130,7 +129,7 @@ fn shift_into<T: Unit>(out: &mut [u8], text: &[T], is_direct: impl Fn(u32) -> bo
         length += 1;
     };
     while let Some(ch) = text.get(at).map(|ch| ch.code()) {
-        if likely(is_direct(ch)) {
+        if is_direct(ch) {
             put(ch as u8);
             at += 1;
             continue;

@@ -199,7 +199,10 @@ pub unsafe fn list_extend(list: *mut PyListObject, iterable: *mut PyObject) -> P
     let size = Py_SIZE(list);
     if let Some(total) = size.checked_add(expected) {
         list_resize(list, total)?;
+        // The iterator may be over this very list.
         Py_SET_SIZE(list, size);
+        let taken = take_ready_items(*iterator.0, (*list).ob_item.wrapping_offset(size), expected as usize);
+        Py_SET_SIZE(list, size + taken as Py_ssize_t);
     }
     for item in iterator {
         list_push(list, item?)?;

@@ -168,9 +168,14 @@ impl LongView<'_> {
     /// A new exact int of this value.
     #[inline]
     pub unsafe fn to_object(self) -> PyResult {
-        let mut long = NewLong::new(self.digits.len())?;
-        copy_slice(&mut long, self.digits);
-        Ok(long.finish(self.negative))
+        let magnitude = digits::trimmed(self.digits);
+        if magnitude.len() <= 2 {
+            return long_from_i64(self.low_bits() as i64).owned();
+        }
+        let size = magnitude.len() as Py_ssize_t;
+        let long = allocate(magnitude.len(), if self.negative { -size } else { size }).owned()?;
+        copy_slice(std::slice::from_raw_parts_mut(digits_start(*long), magnitude.len()), magnitude);
+        Ok(long)
     }
 }
 

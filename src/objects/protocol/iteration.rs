@@ -187,6 +187,8 @@ unsafe fn collected(iterable: *mut PyObject) -> PyResult<Vec<Owned>> {
     }
     let source = iterate(iterable)?;
     let mut items = vec_with_capacity::<Owned>(PyObject_LengthHint(iterable, 10).check()? as usize)?;
+    let taken = take_ready_items(*source.0, items.as_mut_ptr().cast(), items.capacity());
+    items.set_len(taken);
     for item in source {
         let item = item?;
         if !likely(items.len() < items.capacity()) {

@@ -166,7 +166,6 @@ pub(super) unsafe fn set_symmetric_difference(set: Set, other: *mut PyObject) ->
     set_symmetric_difference_update(result.cast(), set.cast()).map(|()| result)
 }
 
-
 pub(super) unsafe fn set_issubset(set: Set, other: *mut PyObject) -> PyResult<bool> {
     if !PyAnySet_Check(other) {
         return set_issubset(set, *as_any_set(other)?);

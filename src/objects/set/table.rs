@@ -10,6 +10,8 @@ use crate::python::*;
 const LINEAR_PROBES: usize = 9;
 const PERTURB_SHIFT: u32 = 5;
 const DUMMY_HASH: Py_hash_t = -1;
+/// A table this small is copied and released entry by entry.
+const PLAINLY_SCANNED: usize = 512;
 
 #[unsafe(no_mangle)]
 pub static mut _PySetDummy_Type: PyTypeObject = PyTypeObject {
@@ -45,7 +47,8 @@ fn occupancy(group: &[setentry; PySet_MINSIZE]) -> u32 {
     let keys = |at: usize| cast_to_m128_from_m128i([at, at + 1].map(|at| group[at].key.addr() as u64).into());
     let unused = |at: usize| {
         let (first, second) = (keys(at), keys(at + 2));
-        let halves = shuffle_abi_f32_all_m128::<0b10_00_10_00>(first, second) | shuffle_abi_f32_all_m128::<0b11_01_11_01>(first, second);
+        let halves = shuffle_abi_f32_all_m128::<0b10_00_10_00>(first, second)
+            | shuffle_abi_f32_all_m128::<0b11_01_11_01>(first, second);
         cmp_eq_mask_i32_m128i(cast_to_m128i_from_m128(halves), zeroed_m128i())
     };
     !move_mask_i8_m128i(pack_i16_to_i8_m128i(pack_i32_to_i16_m128i(unused(0), unused(4)), zeroed_m128i())) as u32 & 0xff
@@ -94,12 +97,31 @@ fn all_active(slots: &[setentry], mut count: Py_ssize_t, mut visit: impl FnMut(u
     true
 }
 
+/// Visits the `count` active entries of a table that cannot change meanwhile, with their places.
 #[inline(always)]
 fn for_each_active(slots: &[setentry], count: Py_ssize_t, mut visit: impl FnMut(usize, setentry)) {
-    all_active(slots, count, #[inline(always)] |place, entry| {
-        visit(place, entry);
-        true
-    });
+    if slots.len() > PLAINLY_SCANNED {
+        all_active(
+            slots,
+            count,
+            #[inline(always)]
+            |place, entry| {
+                visit(place, entry);
+                true
+            },
+        );
+        return;
+    }
+    let mut place = 0;
+    for _ in 0..count {
+        // SAFETY: that many entries are active.
+        let entry = |place: usize| unsafe { slots.get_unchecked(place) };
+        while !is_active(entry(place)) {
+            place += 1;
+        }
+        visit(place, *entry(place));
+        place += 1;
+    }
 }
 
 /// Shows `visit` each entry on a hash's path, until it has an answer.
@@ -213,11 +235,16 @@ unsafe fn search_on(set: Set, key: *mut PyObject, hash: Py_hash_t) -> PyResult<O
 pub(super) unsafe fn membership_is(expected: bool, walked: Set, searched: Set) -> PyResult<bool> {
     // Only from the first key whose comparison might run Python code need the tables be read afresh each time.
     let mut unsettled = None;
-    let holds = all_active(slots(walked), (*walked).used, #[inline(always)] |place, entry| {
-        let verdict = peek(searched, entry.key, entry.hash);
-        unsettled = verdict.is_none().then_some(place as Py_ssize_t);
-        verdict == Some(expected)
-    });
+    let holds = all_active(
+        slots(walked),
+        (*walked).used,
+        #[inline(always)]
+        |place, entry| {
+            let verdict = peek(searched, entry.key, entry.hash);
+            unsettled = verdict.is_none().then_some(place as Py_ssize_t);
+            verdict == Some(expected)
+        },
+    );
     let Some(mut position) = unsettled else { return Ok(holds) };
     while let Some(entry) = set_next(walked, &mut position) {
         if set_contains_entry(searched, entry.key, entry.hash)? != expected {
@@ -309,7 +336,13 @@ unsafe fn set_insert_clean(table: (*mut setentry, usize), new: setentry) {
 
 /// Gives the set a table of `size` entries, all unused, and gives `use_key` each old key with its hash.
 #[inline(always)]
-unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ssize_t, mut use_key: impl FnMut(setentry)) {
+unsafe fn replace_table(
+    set: Set,
+    table: *mut setentry,
+    size: usize,
+    used: Py_ssize_t,
+    mut use_key: impl FnMut(setentry),
+) {
     let (old_table, old_size, count) = ((*set).table, (*set).mask + 1, (*set).used);
     let (was_small, mut saved) = (old_table == small_table(set), MaybeUninit::uninit());
     let entries = if was_small && table == old_table { saved.write((*set).smalltable).as_ptr() } else { old_table };
@@ -319,7 +352,12 @@ unsafe fn replace_table(set: Set, table: *mut setentry, size: usize, used: Py_ss
         table.write_bytes(0, size);
     }
     ((*set).table, (*set).mask, (*set).fill, (*set).used) = (table, size as Py_ssize_t - 1, used, used);
-    for_each_active(c_slice(entries, old_size), count, #[inline(always)] |_, entry| use_key(entry));
+    for_each_active(
+        c_slice(entries, old_size),
+        count,
+        #[inline(always)]
+        |_, entry| use_key(entry),
+    );
     if !was_small {
         PyMem_Free(old_table.cast());
     }
@@ -362,7 +400,15 @@ pub(super) unsafe fn release_table(set: Set) {
 /// Shows `visit`, which runs no Python code, each key.
 #[inline(always)]
 pub unsafe fn for_each_key_of_set(set: *mut PySetObject, mut visit: impl FnMut(*mut PyObject)) {
-    for_each_active(slots(set), (*set).used, #[inline(always)] |_, entry| visit(entry.key));
+    all_active(
+        slots(set),
+        (*set).used,
+        #[inline(always)]
+        |_, entry| {
+            visit(entry.key);
+            true
+        },
+    );
 }
 
 /// The first active entry at or after `*position`, borrowed; `*position` moves past it.

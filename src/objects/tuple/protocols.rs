@@ -61,7 +61,11 @@ unsafe extern "C" fn tuplehash(tuple: *mut PyObject) -> Py_hash_t {
     if check_native_stack(c" while hashing a tuple").is_err() {
         return -1;
     }
-    hash_items(tuple, #[inline(always)] |item| hash_items(item, |deeper| tuplehash(deeper)))
+    hash_items(
+        tuple,
+        #[inline(always)]
+        |item| hash_items(item, |deeper| tuplehash(deeper)),
+    )
 }
 
 unsafe fn tuplerichcompare(left: *mut PyObject, right: *mut PyObject, op: c_int) -> PyResult {

@@ -107,10 +107,7 @@ unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
     }
     let Some(result) = reusable_tuple((*zip).result) else {
         return match *iterators {
-            [first, second] => {
-                let pair = [pull(first)?, pull(second)?];
-                new_tuple(&[*pair[0], *pair[1]]).map(Some)
-            }
+            [first, second] => tuple_of([pull(first)?, pull(second)?]).map(Some),
             _ => tuple_of_each(iterators, |iterator| pull(iterator)).map(Some),
         };
     };

@@ -79,10 +79,15 @@ fn best_number<T: PartialOrd + Copy>(
 #[inline(always)]
 unsafe fn best_int(items: PlainItems, op: c_int) -> Option<*mut PyObject> {
     let (mut best, mut are_ints) = ((if op == Py_LT { i64::MAX } else { i64::MIN }, null_mut()), true);
-    items.for_each(#[inline(always)] |item| match plain_int(item) {
-        Some(number) => best = std::hint::select_unpredictable(compare_values(number, best.0, op), (number, item), best),
-        None => are_ints = false,
-    });
+    items.for_each(
+        #[inline(always)]
+        |item| match plain_int(item) {
+            Some(number) => {
+                best = std::hint::select_unpredictable(compare_values(number, best.0, op), (number, item), best)
+            }
+            None => are_ints = false,
+        },
+    );
     best.1.check().ok().filter(|_| are_ints)
 }
 

@@ -97,7 +97,8 @@ pub unsafe extern "C" fn PyErr_SetObject(class: *mut PyObject, value: *mut PyObj
     let thread = PyThreadState_GET();
     let is_plain =
         !class.is_null() && PyExceptionClass_Check(class) && (value.is_null() || !PyExceptionInstance_Check(value));
-    let is_first = (*thread).curexc_type.addr() | (*thread).curexc_value.addr() | (*thread).curexc_traceback.addr() == 0;
+    let is_first =
+        (*thread).curexc_type.addr() | (*thread).curexc_value.addr() | (*thread).curexc_traceback.addr() == 0;
     if likely(is_plain && is_first && is_null_or_none((*_PyErr_GetTopmostException(thread)).exc_value)) {
         ((*thread).curexc_type, (*thread).curexc_value) = (Py_NewRef(class), Py_XNewRef(value));
         return;

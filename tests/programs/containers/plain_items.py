@@ -1,4 +1,5 @@
 # Containers take short cuts for built-in items. Each must give way to an item with methods of its own.
+import _collections
 import _operator
 import itertools
 import sys
@@ -81,3 +82,16 @@ for start, stop, gone in (0, 128, ()), (5, 300, (32, 64, 65, 127)), (0, 96, (0,)
     dense = set(range(start, stop))
     dense.difference_update(gone)
     print(list(dense) == [key for key in dense] == sorted(dense.copy()), len(dense), dense <= dense - {stop - 2})
+
+numbers = list(range(9))
+forward, backward, late = iter(numbers), reversed(numbers), reversed(numbers)
+print(next(forward), next(backward), tuple(forward), list(backward), list(forward), list(backward))
+del numbers[5:]
+numbers.extend(reversed(numbers))
+numbers.extend(itertools.islice(iter(numbers), 12))
+print(numbers, list(late))
+for size in 1, 2, 62, 63, 64, 200:
+    queue = _collections.deque("ab")
+    queue.extend(list(range(size)))
+    print(list(queue) == ["a", "b", *range(size)] == [queue.pop() for _ in range(size + 2)][::-1], end=" ")
+print(_collections.deque(list(range(200)), 3))
