@@ -76,10 +76,18 @@ pub unsafe fn format_text(arguments: fmt::Arguments) -> PyResult {
     if let Some(constant) = arguments.as_str() {
         return new_str(constant);
     }
-    let mut buffer = String::with_capacity(128);
+    /// Formatting may run Python code that formats, so the buffer is taken while it is in use.
+    static mut SPARE: String = String::new();
+    const LARGEST_SPARE: usize = 1024;
+    let mut buffer = std::mem::take(&mut SPARE);
+    buffer.clear();
     buffer.write_fmt(arguments).map_err(|_| Raised)?;
     if buffer.is_ascii() {
-        return str_from_ascii(buffer.as_bytes());
+        let text = str_from_ascii(buffer.as_bytes());
+        if buffer.capacity() <= LARGEST_SPARE {
+            SPARE = buffer;
+        }
+        return text;
     }
     let mut rest = buffer.chars();
     let mut characters = Vec::new();

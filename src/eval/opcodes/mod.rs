@@ -49,7 +49,8 @@ impl Machine {
     #[inline(always)]
     pub(super) unsafe fn pop_raw(&mut self) -> *mut PyObject {
         self.sp = self.sp.sub(1);
-        *self.sp
+        // Two pops must not become one wide load, which would wait for both pushes to reach the cache.
+        self.sp.read_volatile()
     }
 
     #[inline(always)]

@@ -165,14 +165,14 @@ unsafe fn iterates_as_tuple(sequence: *mut PyObject) -> bool {
     PyTuple_Check(sequence) && (*Py_TYPE(sequence)).tp_iter == PyTuple_Type.tp_iter
 }
 
-/// With `STORES`, every target is a local variable.
-unsafe extern "C" fn unpack<S: Source, const STORES: bool>(ip: Ip, frame: Frame) -> Step {
+/// With `STORES`, every target is a local variable. Pairs are so common that they get a copy with no loop.
+unsafe extern "C" fn unpack<S: Source, const STORES: bool, const IS_PAIR: bool>(ip: Ip, frame: Frame) -> Step {
     guarded::<Stack, S>(
         ip,
         frame,
         #[inline(always)]
         |site| {
-            let (operand, count) = (Operand::<S>::of(site, frame), usize::from((*site).arg));
+            let (operand, count) = (Operand::<S>::of(site, frame), if IS_PAIR { 2 } else { usize::from((*site).arg) });
             let sequence = operand.boxed()?;
             let items = match () {
                 _ if PyTuple_CheckExact(sequence) => _PyTuple_ITEMS(sequence),
@@ -224,9 +224,9 @@ pub(super) unsafe fn specialize_unpacking(site: Ip, frame: Frame, _: History) ->
         targets.get_mut(index).map(|target| *target = (*store).arg as u8)
     };
     // A variable past the 256th has a prefix, which is no store.
-    if (0..usize::from((*site).arg)).all(|index| remember(index).is_some()) {
-        UNPACK.fusing_one(site, unpack::<Stack, true>, unpack::<Local, true>)
-    } else {
-        UNPACK.fusing_one(site, unpack::<Stack, false>, unpack::<Local, false>)
+    match ((0..usize::from((*site).arg)).all(|index| remember(index).is_some()), (*site).arg) {
+        (true, 2) => UNPACK.fusing_one(site, unpack::<Stack, true, true>, unpack::<Local, true, true>),
+        (true, _) => UNPACK.fusing_one(site, unpack::<Stack, true, false>, unpack::<Local, true, false>),
+        (false, _) => UNPACK.fusing_one(site, unpack::<Stack, false, false>, unpack::<Local, false, false>),
     }
 }

@@ -18,6 +18,8 @@ trait Operation {
 struct Binary;
 struct Comparison;
 struct Membership;
+/// Any comparison, by the whole protocol.
+struct RichComparison;
 
 impl Operation for Binary {
     #[inline(always)]
@@ -43,6 +45,18 @@ impl Operation for Comparison {
         let answer = (*Py_TYPE(left)).tp_richcompare.unwrap_unchecked()(left, right, (*site).arg.into());
         Py_LeaveRecursiveCall();
         answer
+    }
+}
+
+impl Operation for RichComparison {
+    #[inline(always)]
+    unsafe fn fits(cache: &SlotCache, left: *mut PyObject, _: *mut PyObject) -> bool {
+        Py_TYPE(left) == cache.ty
+    }
+
+    #[inline(always)]
+    unsafe fn apply(site: Ip, left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
+        PyObject_RichCompare(left, right, (*site).arg.into())
     }
 }
 
@@ -131,11 +145,13 @@ pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame) -> Option<Spe
             type_slot!(ty, tp_as_sequence.sq_contains)?;
             install::<Membership>(site, ty, plan("call sq_contains", "the container's exact type"))
         }
-        comparison if comparison as c_int <= Py_GE => install::<Comparison>(
-            site,
-            common_core_type(site, frame)?,
-            plan("call tp_richcompare", "both have the same core type"),
-        ),
+        comparison if comparison as c_int <= Py_GE => match common_core_type(site, frame) {
+            Some(ty) => install::<Comparison>(site, ty, plan("call tp_richcompare", "both have the same core type")),
+            None => {
+                let plan = plan("call PyObject_RichCompare", "the left operand's exact type");
+                install::<RichComparison>(site, Py_TYPE(*stack(site, frame, 2)), plan)
+            }
+        },
         _ => None,
     }
 }

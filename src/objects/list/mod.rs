@@ -99,25 +99,43 @@ pub unsafe extern "C" fn PyList_Size(list: *mut PyObject) -> Py_ssize_t {
 }
 
 #[inline(always)]
-unsafe fn item_place(list: *mut PyListObject, index: Py_ssize_t, purpose: &str) -> PyResult<*mut *mut PyObject> {
+unsafe fn item_place(list: *mut PyListObject, index: Py_ssize_t, purpose: Purpose) -> PyResult<*mut *mut PyObject> {
     if (index as usize) < Py_SIZE(list) as usize {
         Ok((*list).ob_item.offset(index))
     } else {
-        raise!(PyExc_IndexError, "{purpose} index out of range")
+        Err(out_of_range(purpose))
     }
+}
+
+enum Purpose {
+    Reading,
+    Assignment,
+    Popping,
+}
+
+/// Loops often end this way, so the messages are ready-made.
+#[cold]
+unsafe fn out_of_range(purpose: Purpose) -> Raised {
+    let message = match purpose {
+        Purpose::Reading => id!("list index out of range"),
+        Purpose::Assignment => id!("list assignment index out of range"),
+        Purpose::Popping => id!("pop index out of range"),
+    };
+    PyErr_SetObject(PyExc_IndexError, message);
+    Raised
 }
 
 /// Borrowed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyList_GetItem(list: *mut PyObject, index: Py_ssize_t) -> *mut PyObject {
-    c_result(|| Ok(*item_place(as_list(list)?, index, "list")?))
+    c_result(|| Ok(*item_place(as_list(list)?, index, Purpose::Reading)?))
 }
 
 /// Steals `item`, even on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyList_SetItem(list: *mut PyObject, index: Py_ssize_t, item: *mut PyObject) -> c_int {
     let item = Owned::steal_or_none(item);
-    c_result(|| item_place(as_list(list)?, index, "list assignment").map(|place| Py_XSETREF(place, item.into_raw())))
+    c_result(|| item_place(as_list(list)?, index, Purpose::Assignment).map(|place| Py_XSETREF(place, item.into_raw())))
 }
 
 /// An index that counts from the end if negative, kept within the sequence.

@@ -122,7 +122,7 @@ pub unsafe fn list_pop_impl(list: *mut PyListObject, index: Py_ssize_t) -> PyRes
         return raise!(PyExc_IndexError, "pop from empty list");
     }
     let index = if index < 0 { index + last + 1 } else { index };
-    let place = item_place(list, index, "pop")?;
+    let place = item_place(list, index, Purpose::Popping)?;
     let item = Owned::steal(*place);
     if index != last {
         place.add(1).copy_to(place, (last - index) as usize);

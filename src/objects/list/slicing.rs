@@ -108,12 +108,12 @@ pub unsafe extern "C" fn PyList_SetSlice(
 
 #[inline]
 pub(super) unsafe fn list_item(list: *mut PyListObject, index: Py_ssize_t) -> PyResult {
-    Ok(Owned::new_ref(*item_place(list, index, "list")?))
+    Ok(Owned::new_ref(*item_place(list, index, Purpose::Reading)?))
 }
 
 #[inline]
 pub(super) unsafe fn list_ass_item(list: *mut PyListObject, index: Py_ssize_t, item: *mut PyObject) -> PyResult<()> {
-    let place = item_place(list, index, "list assignment")?;
+    let place = item_place(list, index, Purpose::Assignment)?;
     if item.is_null() {
         return splice(list, index, index + 1, &[]);
     }

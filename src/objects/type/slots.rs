@@ -7,7 +7,7 @@ use super::*;
 
 /// Looks a special method up on the type alone. A Python function is returned unbound, which saves making a method
 /// object, and `*unbound` says so. NULL without an exception if there is none.
-#[inline]
+#[inline(never)]
 pub unsafe fn lookup_maybe_method(object: *mut PyObject, name: *mut PyObject, unbound: *mut bool) -> *mut PyObject {
     probe!(lookup_maybe_method(object, name, unbound));
     let method = Py_XNewRef(_PyType_Lookup(Py_TYPE(object), name));
@@ -32,7 +32,7 @@ unsafe fn is_c_method_of(method: *mut PyObject, object: *mut PyObject) -> bool {
 }
 
 /// As `lookup_maybe_method`, but a missing method is an `AttributeError`.
-#[inline]
+#[inline(never)]
 pub unsafe fn lookup_method(object: *mut PyObject, name: *mut PyObject, unbound: *mut bool) -> *mut PyObject {
     probe!(lookup_method(object, name, unbound));
     let method = lookup_maybe_method(object, name, unbound);
@@ -49,8 +49,18 @@ pub struct SpecialMethod {
 }
 
 impl SpecialMethod {
+    /// The usual outcome of the lookup, without a call.
+    #[inline(always)]
+    unsafe fn cached_function(object: *mut PyObject, name: *mut PyObject) -> Option<Self> {
+        let found = peek_type_cache(Py_TYPE(object), name)?.check().ok()?;
+        likely(PyFunction_Check(found)).then(|| SpecialMethod { callable: Owned::new_ref(found), unbound: true })
+    }
+
     #[inline(always)]
     pub unsafe fn find(object: *mut PyObject, name: *mut PyObject) -> PyResult<Option<Self>> {
+        if let Some(function) = Self::cached_function(object, name) {
+            return Ok(Some(function));
+        }
         let mut unbound = false;
         let found = lookup_maybe_method(object, name, &mut unbound).found()?;
         Ok(found.map(|callable| SpecialMethod { callable: Owned::steal(callable), unbound }))
@@ -58,6 +68,9 @@ impl SpecialMethod {
 
     #[inline(always)]
     unsafe fn require(object: *mut PyObject, name: *mut PyObject) -> PyResult<Self> {
+        if let Some(function) = Self::cached_function(object, name) {
+            return Ok(function);
+        }
         let mut unbound = false;
         Ok(SpecialMethod { callable: lookup_method(object, name, &mut unbound).owned()?, unbound })
     }
@@ -78,7 +91,7 @@ impl SpecialMethod {
     #[inline(always)]
     pub unsafe fn call(&self, args: &[*mut PyObject]) -> PyResult {
         match self.unbound {
-            true if PyFunction_Check(*self.callable) => call(*self.callable, args),
+            true if PyFunction_Check(*self.callable) => call_python(*self.callable, args),
             true => {
                 _PyMethodDescr_FastCallKeywords(*self.callable, args.as_ptr(), args.len() as isize, null_mut()).owned()
             }
@@ -97,13 +110,14 @@ impl SpecialMethod {
 }
 
 /// Calls a special method of `args[0]`.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn call_special(name: *mut PyObject, args: &[*mut PyObject]) -> *mut PyObject {
-    c_result(|| SpecialMethod::require(args[0], name)?.call(args))
+    let Ok(method) = SpecialMethod::require(args[0], name) else { return null_mut() };
+    method.call(args).into_c()
 }
 
 /// As `call_special`, but a missing method gives `NotImplemented`.
-#[inline]
+#[inline(always)]
 unsafe fn call_maybe(name: *mut PyObject, args: &[*mut PyObject]) -> PyResult {
     SpecialMethod::find(args[0], name)?.map_or_else(|| Ok(Owned::not_implemented()), |method| method.call(args))
 }

@@ -6,7 +6,7 @@ class Slots:
     __slots__ = ("x",)
 
 class Base:
-    shared = 1
+    shared, sequence = 1, [1]
     def __init__(self, x=1): self.x = x
     def method(self): return self
     def __getitem__(self, key): return key
@@ -16,7 +16,16 @@ class Base:
     def make(cls): return 1
 
 class Derived(Base):
+    sequence = (1,)
     def method(self): return super().method()
+    def inherited(self): return super().make(), super().method
+
+class Default(Base):
+    x = 2
+    def __init__(self): pass
+
+class Computed(Default):
+    x = property(lambda self: 3)
 
 def plain(a, b=2): return a
 
@@ -24,6 +33,12 @@ def endless():
     while True: yield 1
 
 def delegating(): yield from endless()
+
+def inner(): yield 1
+
+def outer(): yield from inner(); yield from (1,)
+
+def from_iterator(): yield from iter(int, 1)
 
 counter = 0
 '''
@@ -38,6 +53,10 @@ plain(n); plain(n, n); plain(n, b=n); base.method(); derived.method(); Base.make
 len(items); isinstance(n, int); type(n); int(real); abs(n); table.get(n); grown.append(n); next(source)
 for x in pair: pass; for x in items: break; for x in range(2): pass; for x in source: break; for x in text: pass
 try: pass\\n  finally: pass
+x = [n]; x = (n, n); x = text + text; x = text < text; x = pair == pair; x = n in items; x = 2 ** 70 + (n << 70); x = base == n
+x = mixed[n % 5].x; mixed[n % 4].method(); x = (None, n, text)[n % 3] == n; x = Base.__name__; x, y, x = n, n, n; x, y = named
+items[:1] = items; del grown[:]; x = text[1:]; table[pair] = n; x = table[pair]; x = range(n); x = bool(n); Slots(); next(chained)
+endless(); derived.inherited(); x = list(outer()); for x in either[n & 1].sequence: pass; for x in table: pass
 """
 
 
@@ -49,6 +68,7 @@ def run():
             "def loop(n):\n"
             " base, derived, slots, items, pair, table = Base(), Derived(), Slots(), [1], (1, 2), {'a': 1}\n"
             " either, bound, source, grown, real, text, y = [base, derived], base.method, delegating(), [], 1.5, 'a', 0\n"
+            " mixed, named, chained = [base, derived, Default(), Computed(), slots], type('', (tuple,), {})(pair), from_iterator()\n"
             " slots.x = cell = x = 1\n"
             " lambda: cell\n"
             " while n:\n"
