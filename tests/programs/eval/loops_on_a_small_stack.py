@@ -55,7 +55,7 @@ for x in pair: pass; for x in items: break; for x in range(2): pass; for x in so
 try: pass\\n  finally: pass
 x = [n]; x = (n, n); x = text + text; x = text < text; x = pair == pair; x = n in items; x = 2 ** 70 + (n << 70); x = base == n
 x = mixed[n % 5].x; mixed[n % 4].method(); x = (None, n, text)[n % 3] == n; x = Base.__name__; x, y, x = n, n, n; x, y = named
-items[:1] = items; del grown[:]; x = text[1:]; table[pair] = n; x = table[pair]; x = range(n); x = bool(n); Slots(); next(chained)
+items[:1] = items; del grown[:]; x = text[1:]; table[pair] = n\\n  x = table[pair]; x = range(n); x = bool(n); Slots(); next(chained)
 endless(); derived.inherited(); x = list(outer()); for x in either[n & 1].sequence: pass; for x in table: pass
 """
 
