@@ -108,10 +108,10 @@ fn marshal_refuses_a_code_object_that_lacks_a_field() {
     Sandbox::new().run(&["-c", program]).fails(1, "TypeError: NULL object in marshal data for object");
 }
 
-/// CPython 3.7 prints `1.0e+02`, and gives no message.
+/// CPython 3.7 prints `1.0e+02 5e-324`, and gives no message.
 #[test]
 fn faults_of_cpython_that_the_fuzzer_met_are_not_copied() {
     let sandbox = Sandbox::new();
-    sandbox.run(&["-c", "print(format(105.0, '.2g'))"]).prints("1e+02\n");
+    sandbox.run(&["-c", "print(format(105.0, '.2g'), float.fromhex('0x8p-1078'))"]).prints("1e+02 0.0\n");
     sandbox.run(&["-c", r"b'%\xe9' % 1"]).fails(1, "(0xe9) at index 1");
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 from decimal import Context, Decimal
 from random import Random
@@ -162,4 +163,10 @@ def draw(rng: Random) -> str:
     return rng.choices(kinds, [4, 2, 4, 2, 2, 4, 1])[0](rng)
 
 
-TARGET = Target("evaluate", draw)
+def disputes(case: str, expected: str, actual: str) -> list[tuple[str, str, str]]:
+    # To round half of the smallest float to even, CPython reads a digit too many, and may go up.
+    rounds_a_tie_up = re.search(r"0[xX]\.?8[0._]*p", case) and "5e-324" in expected and "0.0 " in actual
+    return [] if rounds_a_tie_up else [(case, expected, actual)]
+
+
+TARGET = Target("evaluate", draw, disputes)

@@ -48,7 +48,11 @@ def leaf(operation: Any, argument: Any, flags: int) -> Any:
 
 def then(items: Any, flags: int, rest: Todo) -> Todo:
     for operation, argument in reversed(list(items)):
-        rest = str(operation), argument, flags, rest
+        name = str(operation)
+        # Lists become tuples, so that `ends` can remember what it has tried.
+        if name in ("BRANCH", "IN"):
+            argument = tuple(argument[1] if name == "BRANCH" else argument)
+        rest = name, argument, flags, rest
     return rest
 
 
@@ -56,7 +60,7 @@ def choices(todo: tuple[str, Any, int, Any], state: State, text: Any) -> Iterato
     """The ways to go on from one operation, best first."""
     name, argument, flags, rest = todo
     if name == "BRANCH":
-        yield from ((then(items, flags, rest), state) for items in argument[1])
+        yield from ((then(items, flags, rest), state) for items in argument)
     elif name == "SUBPATTERN":
         group, added, removed, items = argument
         inner = sre_compile._combine_flags(flags, added, removed)  # type: ignore[attr-defined]
@@ -66,7 +70,12 @@ def choices(todo: tuple[str, Any, int, Any], state: State, text: Any) -> Iterato
         yield rest, State(state.pos, marks, argument // 2 if argument % 2 else state.lastindex)
     elif name in ("MAX_REPEAT", "MIN_REPEAT"):
         least, most, items, round_start = argument if len(argument) == 4 else (*argument, -1)
-        again = name, (least - 1, most - 1, items, -1 if least > 0 else state.pos), flags, rest
+        again = (
+            name,
+            (max(least - 1, 0), most - (most != sre_parse.MAXREPEAT), items, -1 if least > 0 else state.pos),
+            flags,
+            rest,
+        )
         # An optional round that matched nothing is the last.
         ways = [then(items, flags, again)] * (most > 0 and state.pos != round_start) + [rest] * (least <= 0)
         yield from ((way, state) for way in (ways if name == "MAX_REPEAT" else ways[::-1]))
@@ -87,19 +96,20 @@ def choices(todo: tuple[str, Any, int, Any], state: State, text: Any) -> Iterato
         if start >= 0 and pattern.match(halves[0] + halves[1]):
             yield rest, state._replace(pos=state.pos + end - start)
     else:
-        test = leaf(getattr(sre_parse, name), tuple(argument) if name == "IN" else argument, flags)
+        test = leaf(getattr(sre_parse, name), argument, flags)
         passed = test.match(text, state.pos)
         if passed:
             yield rest, state._replace(pos=passed.end())
 
 
 def ends(todo: Todo, state: State, text: Any) -> Iterator[State]:
-    stack = [(todo, state)]
+    stack, tried = [(todo, state)], set()
     while stack:
         todo, state = stack.pop()
         if todo is None:
             yield state
-        else:
+        elif (todo, state) not in tried:
+            tried.add((todo, state))
             stack += reversed(list(choices(todo, state, text)))
 
 

@@ -209,7 +209,9 @@ pub unsafe extern "C" fn PyLong_FromString(string: *const c_char, end: *mut *mut
     let (radix, text) = split_prefix(unsigned, base as u32);
     let (length, count) = scan_digits(text, radix);
     c_result(|| {
-        let long = from_scanned(negative, &text[..length], count, radix)?;
+        // A stray underscore is reported before an excess of digits is.
+        let (sound, count) = if text.get(length) == Some(&b'_') { (0, 0) } else { (length, count) };
+        let long = from_scanned(negative, &text[..sound], count, radix)?;
         let rest = skip_c_spaces(&text[length..]);
         if !end.is_null() {
             *end = rest.as_ptr().cast_mut().cast();

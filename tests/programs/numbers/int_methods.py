@@ -87,4 +87,6 @@ int("256") is 256, 2**70 // 2**68 is 4
 bool(), bool([0]), True & False, True | False, True ^ True, True & 3, -True, ~True, str(True), format(True, "d")
 bool(x=1)
 bool(1, 2)
+int("1" * 5000 + "__1")
+int("1" * 5000 + "_1z")
 """)
