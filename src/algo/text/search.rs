@@ -117,7 +117,7 @@ fn find_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
             found => break found,
         }
         // A search that has come this far is likely to go on.
-        if start % STRETCH == 0 {
+        if start % (2 * STRETCH) == 0 {
             start += places.barren_from(start, near);
         }
     };
@@ -155,11 +155,14 @@ fn rfind_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
 #[inline(always)]
 pub fn occurrences<T: Unit>(text: &[T], needle: &[T]) -> impl Iterator<Item = usize> {
     let mut from = 0;
-    std::iter::from_fn(move || {
-        let at = from + find(text.get(from..)?, needle)?;
-        from = at + needle.len().max(1);
-        Some(at)
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let at = from + find(text.get(from..)?, needle)?;
+            from = at + needle.len().max(1);
+            Some(at)
+        },
+    )
 }
 
 /// The number of `occurrences`, up to `limit`.

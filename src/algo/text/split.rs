@@ -10,25 +10,31 @@ use std::ops::Range;
 #[inline]
 pub fn split<T: Unit>(text: &[T], separator: &[T], mut maxsplit: usize) -> impl Iterator<Item = Range<usize>> {
     let mut rest = Some(0);
-    from_fn(move || {
-        let start = rest.take()?;
-        let Some(len) = take_one(&mut maxsplit).and_then(|()| find(&text[start..], separator)) else {
-            return Some(start..text.len());
-        };
-        rest = Some(start + len + separator.len());
-        Some(start..start + len)
-    })
+    from_fn(
+        #[inline(always)]
+        move || {
+            let start = rest.take()?;
+            let Some(len) = take_one(&mut maxsplit).and_then(|()| find(&text[start..], separator)) else {
+                return Some(start..text.len());
+            };
+            rest = Some(start + len + separator.len());
+            Some(start..start + len)
+        },
+    )
 }
 
 /// Like `split` from the other end: the last piece comes first.
 #[inline]
 pub fn rsplit<T: Unit>(text: &[T], separator: &[T], mut maxsplit: usize) -> impl Iterator<Item = Range<usize>> {
     let mut rest = Some(text.len());
-    from_fn(move || {
-        let end = rest.take()?;
-        rest = take_one(&mut maxsplit).and_then(|()| rfind(&text[..end], separator));
-        Some(rest.map_or(0, |at| at + separator.len())..end)
-    })
+    from_fn(
+        #[inline(always)]
+        move || {
+            let end = rest.take()?;
+            rest = take_one(&mut maxsplit).and_then(|()| rfind(&text[..end], separator));
+            Some(rest.map_or(0, |at| at + separator.len())..end)
+        },
+    )
 }
 
 /// The runs that hold no space. After `maxsplit` of them, the rest is one piece.
@@ -39,12 +45,15 @@ pub fn split_whitespace<T: Unit>(
     is_space: impl Fn(T) -> bool,
 ) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    from_fn(move || {
-        let start = end + text[end..].iter().position(|&unit| !is_space(unit))?;
-        let len = take_one(&mut maxsplit).and_then(|()| text[start..].iter().position(|&unit| is_space(unit)));
-        end = len.map_or(text.len(), |len| start + len);
-        Some(start..end)
-    })
+    from_fn(
+        #[inline(always)]
+        move || {
+            let start = end + text[end..].iter().position(|&unit| !is_space(unit))?;
+            let len = take_one(&mut maxsplit).and_then(|()| text[start..].iter().position(|&unit| is_space(unit)));
+            end = len.map_or(text.len(), |len| start + len);
+            Some(start..end)
+        },
+    )
 }
 
 /// Like `split_whitespace` from the other end: the last piece comes first.
@@ -55,12 +64,15 @@ pub fn rsplit_whitespace<T: Unit>(
     is_space: impl Fn(T) -> bool,
 ) -> impl Iterator<Item = Range<usize>> {
     let mut start = text.len();
-    from_fn(move || {
-        let end = 1 + text[..start].iter().rposition(|&unit| !is_space(unit))?;
-        let space = take_one(&mut maxsplit).and_then(|()| text[..end].iter().rposition(|&unit| is_space(unit)));
-        start = space.map_or(0, |at| at + 1);
-        Some(start..end)
-    })
+    from_fn(
+        #[inline(always)]
+        move || {
+            let end = 1 + text[..start].iter().rposition(|&unit| !is_space(unit))?;
+            let space = take_one(&mut maxsplit).and_then(|()| text[..end].iter().rposition(|&unit| is_space(unit)));
+            start = space.map_or(0, |at| at + 1);
+            Some(start..end)
+        },
+    )
 }
 
 #[inline(always)]
@@ -77,17 +89,20 @@ pub fn split_lines<T: Unit>(
     is_break: impl Fn(T) -> bool,
 ) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
-    from_fn(move || {
-        let start = next;
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let end = start + leading_run(rest, |unit| !is_break(unit));
-        next = match text[end..] {
-            [] => end,
-            [first, second, ..] if first.is(b'\r') && second.is(b'\n') => end + 2,
-            _ => end + 1,
-        };
-        Some(start..if keep_ends { next } else { end })
-    })
+    from_fn(
+        #[inline(always)]
+        move || {
+            let start = next;
+            let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+            let end = start + leading_run(rest, |unit| !is_break(unit));
+            next = match text[end..] {
+                [] => end,
+                [first, second, ..] if first.is(b'\r') && second.is(b'\n') => end + 2,
+                _ => end + 1,
+            };
+            Some(start..if keep_ends { next } else { end })
+        },
+    )
 }
 
 /// The ends that `strip` works on.

@@ -122,7 +122,6 @@ unsafe fn bytesio_read(stream: *mut BytesIO, limit: Limit) -> PyResult {
 }
 
 #[inline]
-#[inline]
 unsafe fn bytesio_readline(stream: *mut BytesIO, limit: Limit) -> PyResult {
     let rest = unread(stream)?;
     let rest = &rest[..limit.cap(rest.len())];

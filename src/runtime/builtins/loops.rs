@@ -114,6 +114,8 @@ unsafe fn beats(candidate: *mut PyObject, best: *mut PyObject, op: c_int) -> PyR
         Ok(compare_values(long_compare(candidate, best) as i8, 0, op))
     } else if PyFloat_CheckExact(candidate) && PyFloat_CheckExact(best) {
         Ok(compare_values(PyFloat_AS_DOUBLE(candidate), PyFloat_AS_DOUBLE(best), op))
+    } else if [candidate, best].into_iter().all(|item| PyUnicode_CheckExact(item) && PyUnicode_IS_READY(item)) {
+        Ok(compare_strings(candidate, best, op))
     } else {
         PyObject_RichCompareBool(candidate, best, op).truth()
     }
