@@ -55,7 +55,8 @@ unsafe fn parts<T>(slice: *mut T) -> [*mut PyObject; 3] {
 unsafe fn slice_dealloc(slice: *mut PySliceObject) {
     PyObject_GC_UnTrack(slice.cast());
     trashcan(slice, || {
-        parts(slice).into_iter().rev().for_each(|part| Py_DECREF(part));
+        let [start, stop, step] = parts(slice);
+        [step, start, stop].into_iter().for_each(|part| Py_DECREF(part));
         if !SLICE_CACHE.give(slice) {
             PyObject_GC_Del(slice.cast());
         }

@@ -12,6 +12,7 @@ mod operators;
 mod stack;
 mod variables;
 
+pub(super) use self::operators::release_binary_operands;
 pub(super) use super::unwind::Flow;
 use crate::include::opcode::{self as op, for_each_opcode};
 use crate::python::*;

@@ -2,13 +2,22 @@
 
 use super::*;
 
+/// Finalizers can tell that two of CPython's opcodes let go of the right operand first.
+#[inline(always)]
+pub unsafe fn release_binary_operands(opcode: u8, left: *mut PyObject, right: *mut PyObject) {
+    let is_reversed = matches!(opcode, op::BINARY_SUBTRACT | op::BINARY_MODULO);
+    let (first, second) = if is_reversed { (right, left) } else { (left, right) };
+    Py_DECREF(first);
+    Py_DECREF(second);
+}
+
 impl Machine {
     /// Replaces the top two values with `operation` of them.
     #[inline(always)]
-    unsafe fn binary(&mut self, operation: impl FnOnce(*mut PyObject, *mut PyObject) -> *mut PyObject) -> Effect {
-        let (right, left) = (self.pop(), self.pop());
-        let result = operation(*left, *right);
-        drop((left, right));
+    unsafe fn binary(&mut self, opcode: u8, operation: impl FnOnce(*mut PyObject, *mut PyObject) -> *mut PyObject) -> Effect {
+        let (right, left) = (self.pop_raw(), self.pop_raw());
+        let result = operation(left, right);
+        release_binary_operands(opcode, left, right);
         self.push_result(result)
     }
 }
@@ -48,7 +57,7 @@ pub(super) unsafe fn UNARY_NOT(vm: &mut Machine, _: u32) -> Effect {
 macro_rules! binary_opcodes {
     ($($name:ident: $function:ident $(($modulus:expr))?,)*) => {$(
         pub(super) unsafe fn $name(vm: &mut Machine, _: u32) -> Effect {
-            vm.binary(|left, right| $function(left, right $(, $modulus)?))
+            vm.binary(op::$name, |left, right| $function(left, right $(, $modulus)?))
         }
     )*};
 }
@@ -88,14 +97,14 @@ unsafe fn remainder_or_format(left: *mut PyObject, right: *mut PyObject) -> *mut
 }
 
 pub(super) unsafe fn BINARY_ADD(vm: &mut Machine, _: u32) -> Effect {
-    if both_are_strings(vm) { unicode_concatenate(vm) } else { vm.binary(|left, right| PyNumber_Add(left, right)) }
+    if both_are_strings(vm) { unicode_concatenate(vm) } else { vm.binary(op::BINARY_ADD, |left, right| PyNumber_Add(left, right)) }
 }
 
 pub(super) unsafe fn INPLACE_ADD(vm: &mut Machine, _: u32) -> Effect {
     if both_are_strings(vm) {
         unicode_concatenate(vm)
     } else {
-        vm.binary(|left, right| PyNumber_InPlaceAdd(left, right))
+        vm.binary(op::INPLACE_ADD, |left, right| PyNumber_InPlaceAdd(left, right))
     }
 }
 
@@ -141,7 +150,7 @@ pub(super) unsafe fn DELETE_SUBSCR(vm: &mut Machine, _: u32) -> Effect {
 }
 
 pub(super) unsafe fn COMPARE_OP(vm: &mut Machine, comparison: u32) -> Effect {
-    vm.binary(|left, right| cmp_outcome(comparison, left, right).into_c())
+    vm.binary(op::COMPARE_OP, |left, right| cmp_outcome(comparison, left, right).into_c())
 }
 
 #[inline(always)]

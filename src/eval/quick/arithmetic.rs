@@ -8,7 +8,7 @@ use super::sites::{Family, Specialization, plan};
 use super::*;
 
 macro_rules! operators {
-    ($($name:ident: $binary:ident, $in_place:ident $(, $slot:ident)?;)*) => {
+    ($($name:ident $symbol:literal $stem:literal: $binary:ident, $in_place:ident $(, $slot:ident)?;)*) => {
         /// On numbers, an operator and its in-place form are the same.
         #[derive(Clone, Copy, PartialEq)]
         pub(super) enum Operator { $($name),* }
@@ -19,6 +19,14 @@ macro_rules! operators {
                 match opcode {
                     $(op::$binary | op::$in_place => Some((Operator::$name, opcode == op::$in_place)),)*
                     _ => None,
+                }
+            }
+
+            /// How error messages write it, and the name of its special method.
+            pub(super) unsafe fn spelling(self, is_in_place: bool) -> (&'static str, *mut PyObject) {
+                match (self, is_in_place) {
+                    $((Operator::$name, false) => ($symbol, id!(concat!("__", $stem, "__"))),
+                    (Operator::$name, true) => (concat!($symbol, "="), id!(concat!("__i", $stem, "__"))),)*
                 }
             }
 
@@ -33,18 +41,18 @@ macro_rules! operators {
 }
 
 operators! {
-    Add: BINARY_ADD, INPLACE_ADD, nb_add;
-    Subtract: BINARY_SUBTRACT, INPLACE_SUBTRACT, nb_subtract;
-    Multiply: BINARY_MULTIPLY, INPLACE_MULTIPLY, nb_multiply;
-    Divide: BINARY_TRUE_DIVIDE, INPLACE_TRUE_DIVIDE, nb_true_divide;
-    FloorDivide: BINARY_FLOOR_DIVIDE, INPLACE_FLOOR_DIVIDE, nb_floor_divide;
-    Modulo: BINARY_MODULO, INPLACE_MODULO, nb_remainder;
-    Power: BINARY_POWER, INPLACE_POWER;
-    And: BINARY_AND, INPLACE_AND, nb_and;
-    Or: BINARY_OR, INPLACE_OR, nb_or;
-    Xor: BINARY_XOR, INPLACE_XOR, nb_xor;
-    ShiftLeft: BINARY_LSHIFT, INPLACE_LSHIFT, nb_lshift;
-    ShiftRight: BINARY_RSHIFT, INPLACE_RSHIFT, nb_rshift;
+    Add "+" "add": BINARY_ADD, INPLACE_ADD, nb_add;
+    Subtract "-" "sub": BINARY_SUBTRACT, INPLACE_SUBTRACT, nb_subtract;
+    Multiply "*" "mul": BINARY_MULTIPLY, INPLACE_MULTIPLY, nb_multiply;
+    Divide "/" "truediv": BINARY_TRUE_DIVIDE, INPLACE_TRUE_DIVIDE, nb_true_divide;
+    FloorDivide "//" "floordiv": BINARY_FLOOR_DIVIDE, INPLACE_FLOOR_DIVIDE, nb_floor_divide;
+    Modulo "%" "mod": BINARY_MODULO, INPLACE_MODULO, nb_remainder;
+    Power "**" "pow": BINARY_POWER, INPLACE_POWER;
+    And "&" "and": BINARY_AND, INPLACE_AND, nb_and;
+    Or "|" "or": BINARY_OR, INPLACE_OR, nb_or;
+    Xor "^" "xor": BINARY_XOR, INPLACE_XOR, nb_xor;
+    ShiftLeft "<<" "lshift": BINARY_LSHIFT, INPLACE_LSHIFT, nb_lshift;
+    ShiftRight ">>" "rshift": BINARY_RSHIFT, INPLACE_RSHIFT, nb_rshift;
 }
 
 /// An operation's fast path. `None` leaves errors and large results to the opcode.
@@ -184,7 +192,7 @@ pub(super) unsafe fn classify(site: Ip, frame: Frame) -> Option<Numbers> {
 }
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
-    specialize_on_numbers(site, frame, history).or_else(|| slots::specialize_operator(site, frame))
+    specialize_on_numbers(site, frame, history).or_else(|| overloads::specialize(site, frame)).or_else(|| slots::specialize_operator(site, frame))
 }
 
 unsafe fn specialize_on_numbers(site: Ip, frame: Frame, history: History) -> Option<Specialization> {

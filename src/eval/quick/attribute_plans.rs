@@ -160,7 +160,7 @@ unsafe fn has_fixed_type(object: *mut PyObject) -> bool {
 }
 
 /// A lookup on this class runs no `__eq__`, so the program cannot tell that one was made for a plan.
-unsafe fn has_only_str_names(ty: *mut PyTypeObject) -> bool {
+pub(super) unsafe fn has_only_str_names(ty: *mut PyTypeObject) -> bool {
     !(*ty).tp_mro.is_null()
         && types_in((*ty).tp_mro).iter().all(|&class| _PyDict_HasOnlyStringKeys((*class).tp_dict) != 0)
 }

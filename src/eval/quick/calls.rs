@@ -202,22 +202,6 @@ unsafe fn python_special(ty: *mut PyTypeObject, name: *mut PyObject) -> Option<*
     _PyType_Lookup(ty, name).check().ok().filter(|&method| PyFunction_Check(method))
 }
 
-#[inline(never)]
-pub(super) unsafe extern "C" fn python_getitem(container: *mut PyObject) -> *mut PyObject {
-    let has_slot = type_slot!(Py_TYPE(container), tp_as_mapping.mp_subscript) == Some(slot_mp_subscript);
-    has_slot.then(|| python_special(Py_TYPE(container), id!("__getitem__"))).flatten().unwrap_or_default()
-}
-
-pub(super) unsafe extern "C" fn call_getitem(ip: Ip, frame: Frame) -> Step {
-    if (1..=2).any(|depth| unboxed::is_unboxed(*stack(ip, frame, depth))) && !unboxed::box_operands(ip, frame) {
-        return generic::raise_at(ip, frame, stack(ip, frame, 0));
-    }
-    match python_getitem(*stack(ip, frame, 2)).check() {
-        Ok(method) => call_on_operands(ip, frame, method, 2),
-        Err(_) => miss(ip, frame),
-    }
-}
-
 /// The `__init__` of a class whose call is no more than an allocation and that; else NULL.
 #[inline(never)]
 unsafe extern "C" fn plain_initializer(class: *mut PyObject) -> *mut PyObject {

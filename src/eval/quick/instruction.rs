@@ -40,6 +40,7 @@ pub(super) union Cache {
     pub global: GlobalCache,
     pub entry: EntryCache,
     pub operator: SlotCache,
+    pub overload: OverloadCache,
     /// A type, and what calling it does.
     pub conversion: (*mut PyObject, unaryfunc),
     /// The local variables that an unpacking fills.
@@ -80,6 +81,15 @@ pub(super) struct GlobalCache {
 pub(super) struct SlotCache {
     pub ty: *mut PyTypeObject,
     pub function: Option<binaryfunc>,
+}
+
+/// The left operand's version tag stands for `function`, its special method.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(super) struct OverloadCache {
+    pub version: u32,
+    pub right_type: *mut PyTypeObject,
+    pub function: *mut PyObject,
 }
 
 /// Where a name was last found among a dict's entries.

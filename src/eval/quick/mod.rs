@@ -30,6 +30,7 @@ mod globals;
 mod instruction;
 mod iteration;
 mod operands;
+mod overloads;
 mod simple;
 mod sinks;
 mod sites;

@@ -9,6 +9,7 @@ use super::generic::{next_after_call, raise_at};
 use super::operands::*;
 use super::sites::{Family, Specialization, plan};
 use super::*;
+use crate::eval::opcodes::release_binary_operands;
 
 trait Operation {
     unsafe fn fits(cache: &SlotCache, left: *mut PyObject, right: *mut PyObject) -> bool;
@@ -83,8 +84,7 @@ unsafe extern "C" fn operate<O: Operation, A: Source, B: Source, const BRANCHES:
     publish_position(site, frame);
     let (place, left, right) = (left.place, left.into_owned(), right.into_owned());
     let result = O::apply(site, left, right);
-    Py_DECREF(left);
-    Py_DECREF(right);
+    release_binary_operands((*site).opcode, left, right);
     if result.is_null() {
         return raise_at(site, frame, place);
     }

@@ -139,6 +139,9 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
 }
 
 unsafe fn specialize_on_slot<const STORES: bool>(site: Ip, frame: Frame) -> Option<Specialization> {
+    if let Some(in_the_loop) = overloads::specialize(site, frame) {
+        return Some(in_the_loop);
+    }
     let ty = Py_TYPE(*stack(site, frame, 2));
     // The type is only compared, so it may die.
     (*site).cache.answers[0] = ty.cast();
@@ -155,9 +158,6 @@ unsafe fn specialize_core_load(site: Ip, frame: Frame) -> Option<Specialization>
     let object = container.object()?;
     if PyDict_CheckExact(object) {
         return find_plain_key(object, &key).and_then(|_| loading::<Dict>(DICT_LOOKUP, site));
-    }
-    if !calls::python_getitem(object).is_null() {
-        return plan("call __getitem__ in the loop", "it is a Python function").on_stack(calls::call_getitem);
     }
     key.int()?;
     match () {
@@ -222,10 +222,12 @@ pub(super) unsafe extern "C" fn slice_of_sequence<const OPCODE: u8>(ip: Ip, fram
         (true, false) => with_borrowed_slice(sequence, start, stop, step),
     };
     Py_XDECREF(value);
-    [sequence, start, stop].into_iter().for_each(|operand| Py_DECREF(operand));
+    Py_DECREF(sequence);
     if count == 3 {
         Py_DECREF(step);
     }
+    Py_DECREF(start);
+    Py_DECREF(stop);
     match reads {
         true => generic::push_call_result(site, frame, result),
         false if result.is_null() => generic::raise_at(site, frame, stack(site.add(1), frame, 0)),

@@ -10,7 +10,7 @@ const OPERATOR_SYMBOLS: [&str; 6] = ["<", "<=", "==", "!=", ">", ">="];
 
 /// Asks each operand in turn. A right operand of a derived type goes first, so that it can override its base.
 #[inline(never)]
-unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int, left_declined: bool) -> PyResult {
+pub unsafe fn do_richcompare(left: *mut PyObject, right: *mut PyObject, op: c_int, left_declined: bool) -> PyResult {
     let ask = |asked: *mut PyObject, other: *mut PyObject, op: c_int| -> PyResult<Option<Owned>> {
         let Some(compare) = (*Py_TYPE(asked)).tp_richcompare else { return Ok(None) };
         Ok(Some(compare(asked, other, op).owned()?).filter(|answer| **answer != Py_NotImplemented()))

@@ -63,7 +63,7 @@ unsafe fn binary_iop1(
 }
 
 #[cold]
-unsafe fn binop_type_error(left: *mut PyObject, right: *mut PyObject, symbol: &str) -> *mut PyObject {
+pub unsafe fn binop_type_error(left: *mut PyObject, right: *mut PyObject, symbol: &str) -> *mut PyObject {
     let is_print =
         PyCFunction_Check(left) && CStr::from_ptr((*(*left.cast::<PyCFunctionObject>()).m_ml).ml_name) == c"print";
     let hint =

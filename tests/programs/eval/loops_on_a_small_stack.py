@@ -10,6 +10,9 @@ class Base:
     def __init__(self, x=1): self.x = x
     def method(self): return self
     def __getitem__(self, key): return key
+    def __setitem__(self, key, value): pass
+    def __add__(self, other): return 1
+    def __lt__(self, other): return True
     @property
     def prop(self): return self.x
     @classmethod
@@ -56,7 +59,7 @@ try: pass\\n  finally: pass
 x = [n]; x = (n, n); x = text + text; x = text < text; x = pair == pair; x = n in items; x = 2 ** 70 + (n << 70); x = base == n
 x = mixed[n % 5].x; mixed[n % 4].method(); x = (None, n, text)[n % 3] == n; x = Base.__name__; x, y, x = n, n, n; x, y = named
 items[:1] = items; del grown[:]; x = text[1:]; table[pair] = n\\n  x = table[pair]; x = range(n); x = bool(n); Slots(); next(chained)
-endless(); derived.inherited(); x = list(outer()); for x in either[n & 1].sequence: pass; for x in table: pass
+base[n] = n; x = base + n; x = base < base; endless(); derived.inherited(); x = list(outer()); for x in either[n & 1].sequence: pass; for x in table: pass
 """
 
 
