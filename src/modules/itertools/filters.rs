@@ -49,12 +49,12 @@ unsafe fn while_setstate(this: *mut While, has_failed: bool) {
     (*this).has_failed = has_failed;
 }
 
-pub(super) static mut DROPWHILE: PyTypeObject = tool_type!(While: it, func; c"itertools.dropwhile",
+pub(super) static mut DROPWHILE: PyTypeObject = tool_type!(While: func, it; c"itertools.dropwhile",
     "dropwhile(predicate, iterable)\n\nYield the items from the first that fails the predicate.";
     new: newfunc!(while_new: "dropwhile(predicate, iterable, /)", exact DROPWHILE),
     next: dropwhile_next, reduce: while_reduce, setstate: while_setstate);
 
-pub(super) static mut TAKEWHILE: PyTypeObject = tool_type!(While: it, func; c"itertools.takewhile",
+pub(super) static mut TAKEWHILE: PyTypeObject = tool_type!(While: func, it; c"itertools.takewhile",
     "takewhile(predicate, iterable)\n\nYield the items before the first that fails the predicate.";
     new: newfunc!(while_new: "takewhile(predicate, iterable, /)", exact TAKEWHILE),
     next: takewhile_next, reduce: while_reduce, setstate: while_setstate);
@@ -70,7 +70,7 @@ unsafe fn filterfalse_next(this: *mut Applier) -> PyResult {
     }
 }
 
-pub(super) static mut FILTERFALSE: PyTypeObject = tool_type!(Applier: it, func; c"itertools.filterfalse",
+pub(super) static mut FILTERFALSE: PyTypeObject = tool_type!(Applier: func, it; c"itertools.filterfalse",
     "filterfalse(predicate or None, iterable)\n\nYield the items that fail the predicate, or are false.";
     new: newfunc!(applier_new: "filterfalse(predicate, iterable, /)", exact FILTERFALSE),
     next: filterfalse_next, reduce: applier_reduce);

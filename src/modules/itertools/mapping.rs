@@ -25,7 +25,7 @@ unsafe fn starmap_next(this: *mut Applier) -> PyResult {
     PyObject_Call((*this).func, *args, null_mut()).owned()
 }
 
-pub(super) static mut STARMAP: PyTypeObject = tool_type!(Applier: it, func; c"itertools.starmap",
+pub(super) static mut STARMAP: PyTypeObject = tool_type!(Applier: func, it; c"itertools.starmap",
     "starmap(function, iterable)\n\nYield function(*item) for each item.";
     new: newfunc!(applier_new: "starmap(function, iterable, /)", exact STARMAP),
     next: starmap_next, reduce: applier_reduce);

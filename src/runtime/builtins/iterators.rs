@@ -49,7 +49,7 @@ pub static mut PyFilter_Type: PyTypeObject = PyTypeObject {
         .as_ptr(),
     tp_methods: methods![filter_reduce: "__reduce__()", "Return the state, for pickling.";],
     tp_new: newfunc!(filter_new: "filter(function, iterable, /)", exact PyFilter_Type),
-    ..iterator_type!(FunctionIterator, c"filter", iternextfunc!(filter_next); source, function)
+    ..iterator_type!(FunctionIterator, c"filter", iternextfunc!(filter_next); function, source)
 };
 
 unsafe fn map_new(ty: *mut PyTypeObject, args: &[*mut PyObject]) -> PyResult {
