@@ -33,3 +33,6 @@ for name in "utf_8", "utf_7", "utf_16_le", "utf_16_be", "utf_32_be", "ascii", "u
     print(digest(attempt(decode, data, policy) for data in damaged[::5] for policy in POLICIES))
 print(repr(bytes(range(256))), bytearray(b"'\"\\" * 20))
 print([b"\xe9".decode(name) for name in ("Latin-1", "-latin--1-", "ISO8859-1", "iso_8859 1")] == ["\xe9"] * 4)
+
+# The leak check runs this program repeatedly.
+del _warnings.filters[0]
