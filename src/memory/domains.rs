@@ -55,6 +55,12 @@ fn same_allocator(left: &PyMemAllocatorEx, right: &PyMemAllocatorEx) -> bool {
     (left.malloc, left.calloc, left.realloc, left.free) == (right.malloc, right.calloc, right.realloc, right.free)
 }
 
+/// Nothing has replaced or wrapped the raw allocator.
+#[inline(always)]
+pub(super) unsafe fn raw_blocks_are_from_malloc() -> bool {
+    ALLOCATORS[0].free == BUILT_IN[0].free && ALLOCATORS[0].malloc == BUILT_IN[0].malloc
+}
+
 /// Called when an allocator or the probe's observer changes.
 pub(crate) unsafe fn choose_allocation_route() {
     POOLS_ARE_DIRECT =

@@ -5,6 +5,7 @@ mod debug_hooks;
 mod domains;
 mod free_list;
 pub mod gc;
+mod large_blocks;
 mod pools;
 mod statistics;
 

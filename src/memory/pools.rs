@@ -5,7 +5,8 @@
 //!    free --^  \_____________^
 //! ```
 
-use super::arenas::{address_in_range, make_room_for, return_pool, take_pool};
+use super::arenas::{address_in_range, return_pool, take_pool};
+use super::large_blocks::{allocate_large, allocate_large_zeroed, free_large, reallocate_large};
 use crate::python::*;
 
 pub(super) const POOL_SIZE: usize = 16 << 10;
@@ -44,9 +45,9 @@ static mut NO_POOL: Pool = Pool {
     arena: 0,
 };
 
-/// For each size, the pools that have room. The first is allocated from.
+/// For each size, the pools that have room. The first is allocated from. Only the first two may be empty, which is
+/// enough for a loop that works at the edge of a pool not to give one up and cut it again every time round.
 static mut POOLS: [*mut Pool; SIZE_CLASSES] = [&raw mut NO_POOL; SIZE_CLASSES];
-pub(super) static mut LARGE_BLOCKS: Py_ssize_t = 0;
 
 impl Pool {
     pub(super) fn blocks_in_use(&self) -> usize {
@@ -68,6 +69,15 @@ unsafe fn push_front(pool: *mut Pool) {
     (*pool).next = first;
     (*pool).previous = null_mut();
     (*first).previous = pool;
+    let third = (*first).next;
+    if !third.is_null() && third != &raw mut NO_POOL && (*third).used == 0 {
+        give_up(third);
+    }
+}
+
+unsafe fn give_up(pool: *mut Pool) {
+    unlink(pool);
+    return_pool(pool, (*pool).arena);
 }
 
 unsafe fn unlink(pool: *mut Pool) {
@@ -104,8 +114,7 @@ unsafe fn cut_blocks(pool: *mut Pool) -> bool {
 #[inline(never)]
 pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *mut c_void {
     if size == 0 || size > SMALL_REQUEST_THRESHOLD {
-        make_room_for(size);
-        return counted_as_large(PyMem_RawMalloc(size));
+        return allocate_large(size);
     }
     loop {
         let pool = POOLS[(size - 1) / ALIGNMENT];
@@ -123,16 +132,10 @@ pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *
     }
 }
 
-unsafe fn counted_as_large(block: *mut c_void) -> *mut c_void {
-    LARGE_BLOCKS += Py_ssize_t::from(!block.is_null());
-    block
-}
-
 pub(super) unsafe extern "C" fn pymalloc_calloc(context: *mut c_void, count: usize, item_size: usize) -> *mut c_void {
     let size = count * item_size;
     if size > SMALL_REQUEST_THRESHOLD {
-        make_room_for(size);
-        return counted_as_large(PyMem_RawCalloc(count, item_size));
+        return allocate_large_zeroed(count, item_size);
     }
     let block = pymalloc_alloc(context, size);
     if !block.is_null() {
@@ -170,23 +173,14 @@ pub(super) unsafe fn free_at_once(block: *mut c_void) -> bool {
     is_simple
 }
 
-#[inline(never)]
-unsafe fn free_large(block: *mut c_void) {
-    if !block.is_null() {
-        LARGE_BLOCKS -= 1;
-        PyMem_RawFree(block);
-    }
-}
-
 #[cold]
 #[inline(never)]
 unsafe fn pool_was_full_or_is_empty(pool: *mut Pool) {
     if (*pool).used < 0 {
         (*pool).used &= !FULL;
         push_front(pool);
-    } else if *list_of(pool) != pool {
-        unlink(pool);
-        return_pool(pool, (*pool).arena);
+    } else if *list_of(pool) != pool && *list_of(pool) != (*pool).previous {
+        give_up(pool);
     }
 }
 
@@ -195,8 +189,7 @@ pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *m
         return pymalloc_alloc(context, size);
     }
     if !address_in_range(block) {
-        make_room_for(size);
-        return PyMem_RawRealloc(block, size);
+        return reallocate_large(block, size);
     }
     let old_size = (*pool_of(block)).block_size as usize;
     // Moving is worth it only if it saves a quarter.

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::arenas::{ARENA_SIZE, ARENAS, Arena};
-use super::pools::{ALIGNMENT, LARGE_BLOCKS, POOL_SIZE, Pool, SIZE_CLASSES, SMALL_REQUEST_THRESHOLD};
+use super::large_blocks::LARGE_BLOCKS;
+use super::pools::{ALIGNMENT, POOL_SIZE, Pool, SIZE_CLASSES, SMALL_REQUEST_THRESHOLD};
 use crate::python::*;
 
 unsafe fn pools() -> impl Iterator<Item = &'static Pool> {

@@ -14,7 +14,11 @@ pub unsafe fn release_binary_operands(opcode: u8, left: *mut PyObject, right: *m
 impl Machine {
     /// Replaces the top two values with `operation` of them.
     #[inline(always)]
-    unsafe fn binary(&mut self, opcode: u8, operation: impl FnOnce(*mut PyObject, *mut PyObject) -> *mut PyObject) -> Effect {
+    unsafe fn binary(
+        &mut self,
+        opcode: u8,
+        operation: impl FnOnce(*mut PyObject, *mut PyObject) -> *mut PyObject,
+    ) -> Effect {
         let (right, left) = (self.pop_raw(), self.pop_raw());
         let result = operation(left, right);
         release_binary_operands(opcode, left, right);
@@ -97,7 +101,11 @@ unsafe fn remainder_or_format(left: *mut PyObject, right: *mut PyObject) -> *mut
 }
 
 pub(super) unsafe fn BINARY_ADD(vm: &mut Machine, _: u32) -> Effect {
-    if both_are_strings(vm) { unicode_concatenate(vm) } else { vm.binary(op::BINARY_ADD, |left, right| PyNumber_Add(left, right)) }
+    if both_are_strings(vm) {
+        unicode_concatenate(vm)
+    } else {
+        vm.binary(op::BINARY_ADD, |left, right| PyNumber_Add(left, right))
+    }
 }
 
 pub(super) unsafe fn INPLACE_ADD(vm: &mut Machine, _: u32) -> Effect {

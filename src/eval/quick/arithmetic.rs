@@ -192,7 +192,9 @@ pub(super) unsafe fn classify(site: Ip, frame: Frame) -> Option<Numbers> {
 }
 
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
-    specialize_on_numbers(site, frame, history).or_else(|| overloads::specialize(site, frame)).or_else(|| slots::specialize_operator(site, frame))
+    specialize_on_numbers(site, frame, history)
+        .or_else(|| overloads::specialize(site, frame))
+        .or_else(|| slots::specialize_operator(site, frame))
 }
 
 unsafe fn specialize_on_numbers(site: Ip, frame: Frame, history: History) -> Option<Specialization> {

@@ -198,7 +198,9 @@ unsafe fn install<T: Test>(site: Ip, negated: bool, plan: Plan) -> Option<Specia
 }
 
 pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame, history: History) -> Option<Specialization> {
-    specialize_in_line(site, frame, history).or_else(|| overloads::specialize(site, frame)).or_else(|| slots::specialize_comparison(site, frame))
+    specialize_in_line(site, frame, history)
+        .or_else(|| overloads::specialize(site, frame))
+        .or_else(|| slots::specialize_comparison(site, frame))
 }
 
 unsafe fn specialize_in_line(site: Ip, frame: Frame, history: History) -> Option<Specialization> {

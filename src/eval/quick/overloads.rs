@@ -114,5 +114,6 @@ pub(super) unsafe fn specialize(site: Ip, frame: Frame) -> Option<Specialization
     let function = _PyType_Lookup(left, name).check().ok().filter(|&method| PyFunction_Check(method))?;
     let version = Some((*left).tp_version_tag).filter(|&version| version != 0)?;
     (*site).cache.overload = OverloadCache { version, right_type, function };
-    plan("call the special method in the loop", "the type's version tag, and the other operand's type").on_stack(handler)
+    plan("call the special method in the loop", "the type's version tag, and the other operand's type")
+        .on_stack(handler)
 }

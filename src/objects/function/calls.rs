@@ -90,7 +90,8 @@ unsafe fn call_python_function(
 /// [`call`] for what is known to be a Python function.
 #[inline(never)]
 pub unsafe fn call_python(func: *mut PyObject, args: &[*mut PyObject]) -> PyResult {
-    quick::call_directly(func.cast(), args.as_ptr(), args.len() as Py_ssize_t).map_or_else(|| call(func, args), |result| result.owned())
+    quick::call_directly(func.cast(), args.as_ptr(), args.len() as Py_ssize_t)
+        .map_or_else(|| call(func, args), |result| result.owned())
 }
 
 #[unsafe(no_mangle)]
