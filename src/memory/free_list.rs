@@ -41,6 +41,14 @@ impl<T, const LIMIT: usize> FreeList<T, LIMIT> {
         Some(object)
     }
 
+    /// For a long list, whose objects have left the cache: fetches the one that is next, with its GC header.
+    #[inline(always)]
+    pub unsafe fn prefetch(&self) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(self.head.wrapping_byte_sub(size_of::<PyGC_Head>()).cast());
+        _mm_prefetch::<_MM_HINT_T0>(self.head.wrapping_add(1).cast());
+    }
+
     /// Keeps a dead object, unless the list is full.
     #[inline(always)]
     pub unsafe fn give(&mut self, object: *mut T) -> bool {

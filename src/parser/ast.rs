@@ -164,6 +164,7 @@ macro_rules! define_nodes {
         )*
         $(
             #[derive(Debug)]
+            #[allow(clippy::enum_variant_names, reason = "the names are Python's")]
             pub enum $sum { $($variant $({ $($field: $field_type),* })?),* }
 
             impl Walk for $sum {

@@ -75,11 +75,12 @@ pub(super) struct GlobalCache {
     pub value: *mut PyObject,
 }
 
-/// The type is only compared, so it may die.
+/// The types are only compared, so they may die.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(super) struct SlotCache {
     pub ty: *mut PyTypeObject,
+    pub right_type: *mut PyTypeObject,
     pub function: Option<binaryfunc>,
 }
 

@@ -25,7 +25,7 @@ struct RichComparison;
 impl Operation for Binary {
     #[inline(always)]
     unsafe fn fits(cache: &SlotCache, left: *mut PyObject, right: *mut PyObject) -> bool {
-        Py_TYPE(left) == cache.ty && Py_TYPE(right) == cache.ty
+        Py_TYPE(left) == cache.ty && Py_TYPE(right) == cache.right_type
     }
 
     #[inline(always)]
@@ -120,6 +120,24 @@ unsafe fn common_core_type(site: Ip, frame: Frame) -> Option<*mut PyTypeObject> 
 }
 
 pub(super) unsafe fn specialize_operator(site: Ip, frame: Frame) -> Option<Specialization> {
+    specialize_on_one_type(site, frame).or_else(|| specialize_on_two_types(site, frame))
+}
+
+/// Formatting and repetition.
+unsafe fn specialize_on_two_types(site: Ip, frame: Frame) -> Option<Specialization> {
+    let (left, right) = (*stack(site, frame, 2), *stack(site, frame, 1));
+    let (ty, right_type) = (Py_TYPE(left), Py_TYPE(right));
+    let is_plain = !PyUnicode_Check(right) && !PyType_HasFeature(right_type, TypeFlags::HEAPTYPE);
+    let function: binaryfunc = match (*site).opcode {
+        op::BINARY_MODULO if PyUnicode_CheckExact(left) && is_plain => PyUnicode_Format,
+        op::BINARY_MULTIPLY if type_slot!(ty, tp_as_sequence.sq_repeat).is_some() => PyNumber_Multiply,
+        _ => return None,
+    };
+    (*site).cache.operator = SlotCache { ty, right_type, function: Some(function) };
+    plan("call the operator's slot", "both operands' exact types").fusing_two::<Operating<Binary, false>>(site)
+}
+
+unsafe fn specialize_on_one_type(site: Ip, frame: Frame) -> Option<Specialization> {
     let (ty, (operator, is_in_place)) = (common_core_type(site, frame)?, Operator::of((*site).opcode)?);
     require(!is_in_place || ty != &raw mut PyList_Type && ty != &raw mut PySet_Type)?;
     // The opcode's own function can grow a string in place, if that is a temporary or about to be replaced.
@@ -127,13 +145,14 @@ pub(super) unsafe fn specialize_operator(site: Ip, frame: Frame) -> Option<Speci
     let is_stored = matches!((*site.add(1)).opcode, op::STORE_FAST | op::STORE_DEREF | op::STORE_NAME);
     let may_grow = ty == &raw mut PyUnicode_Type && (is_stored || !is_loaded(1) || !is_loaded(2));
     let concatenation = || type_slot!(ty, tp_as_sequence.sq_concat).filter(|_| operator == Operator::Add && !may_grow);
-    (*site).cache.operator = SlotCache { ty, function: Some(operator.slot_of(ty).or_else(concatenation)?) };
+    (*site).cache.operator =
+        SlotCache { ty, right_type: ty, function: Some(operator.slot_of(ty).or_else(concatenation)?) };
     plan("call the operator's slot", "both have the same core type").fusing_two::<Operating<Binary, false>>(site)
 }
 
 pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame) -> Option<Specialization> {
     unsafe fn install<O: Operation>(site: Ip, ty: *mut PyTypeObject, plan: Plan) -> Option<Specialization> {
-        (*site).cache.operator = SlotCache { ty, function: None };
+        (*site).cache.operator = SlotCache { ty, right_type: ty, function: None };
         match (*site.add(1)).opcode {
             op::POP_JUMP_IF_FALSE | op::POP_JUMP_IF_TRUE => plan.fusing_two::<Operating<O, true>>(site),
             _ => plan.fusing_two::<Operating<O, false>>(site),

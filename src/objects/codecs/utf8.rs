@@ -10,7 +10,6 @@ use crate::python::*;
 const SIGNATURE: &[u8] = b"\xef\xbb\xbf";
 /// ASCII is tested for and copied this many characters at a time.
 const STRIDE: usize = 8;
-const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// Bytes that are known to be UTF-8.
 #[derive(Clone, Copy)]
@@ -35,6 +34,26 @@ impl Valid<'_> {
     }
 }
 
+/// The optimiser would take the bytes apart one by one.
+#[inline(always)]
+unsafe fn widen_if_ascii<T: Unit>(bytes: *const [u8; STRIDE], out: &mut [T; STRIDE]) -> bool {
+    use std::arch::x86_64::*;
+    let (bytes, zero, out) = (_mm_loadl_epi64(bytes.cast()), _mm_setzero_si128(), out.as_mut_ptr().cast::<__m128i>());
+    if _mm_movemask_epi8(bytes) != 0 {
+        return false;
+    }
+    let halves = _mm_unpacklo_epi8(bytes, zero);
+    match size_of::<T>() {
+        1 => _mm_storel_epi64(out, bytes),
+        2 => _mm_storeu_si128(out, halves),
+        _ => {
+            _mm_storeu_si128(out, _mm_unpacklo_epi16(halves, zero));
+            _mm_storeu_si128(out.add(1), _mm_unpackhi_epi16(halves, zero));
+        }
+    }
+    true
+}
+
 impl CharSource for Valid<'_> {
     fn fill<T: Unit>(self, out: &mut [T]) {
         let (mut read, mut written) = (self.0.as_ptr(), 0);
@@ -45,9 +64,8 @@ impl CharSource for Valid<'_> {
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
                 let (ch, size) = if lead < 0x80 {
                     while let Some(slots) = out[written..].first_chunk_mut::<STRIDE>()
-                        && read.cast::<u64>().read_unaligned() & HIGH_BITS == 0
+                        && widen_if_ascii(read.cast(), slots)
                     {
-                        *slots = read.cast::<[u8; STRIDE]>().read().map(T::from);
                         (read, written) = (read.add(STRIDE), written + STRIDE);
                     }
                     while written < out.len() && *read < 0x80 {

@@ -20,6 +20,7 @@ static mut EMPTY_TUPLE: *mut PyObject = null_mut();
 #[inline(always)]
 unsafe fn allocate(size: Py_ssize_t) -> *mut PyObject {
     if let Some(tuple) = TUPLE_FREE_LISTS.get_mut(size as usize).and_then(|list| list.take()) {
+        TUPLE_FREE_LISTS[size as usize].prefetch();
         (*tuple).ob_base = PyVarObject_HEAD_INIT(&raw mut PyTuple_Type, size);
         return tuple.cast();
     }
