@@ -24,7 +24,7 @@ TIERS = ["reference", "eager"]
 VALGRIND = ["valgrind", "-q", "--error-exitcode=99", "--exit-on-first-error=yes", "--child-silent-after-fork=yes"]
 VALGRIND += ["--leak-check=full", "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"]
 # A longer move of the stack pointer is the harness switching stacks.
-VALGRIND += ["--max-stackframe=100000", f"--suppressions={DRIVERS / 'valgrind.supp'}"]
+VALGRIND += ["--fair-sched=yes", "--max-stackframe=100000", f"--suppressions={DRIVERS / 'valgrind.supp'}"]
 # Optimised Rust may test the payload of a `None` before its tag, which valgrind takes for a bug.
 VALGRIND_OPTS = os.environ.get("VALGRIND_OPTS", "--undef-value-errors=no")
 COLLECT_ALWAYS = (

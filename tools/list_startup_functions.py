@@ -29,7 +29,7 @@ def mangled(module: str) -> str:
 
 def executed_functions(binary: Path, arguments: list[str]) -> set[str]:
     with tempfile.NamedTemporaryFile("r") as profile:
-        options = ["--demangle=no", "--compress-strings=no", "--separate-recs=1"]
+        options = ["--demangle=no", "--compress-strings=no", "--separate-recs=1", "--fair-sched=yes"]
         valgrind = ["valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}", *options]
         subprocess.run([*valgrind, str(binary), *arguments], check=True, stdout=subprocess.DEVNULL)
         return {line.removeprefix("fn=").strip() for line in profile if line.startswith("fn=")}

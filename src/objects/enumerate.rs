@@ -44,7 +44,7 @@ unsafe fn enum_next(this: *mut enumobject) -> PyResult {
         PY_SSIZE_T_MAX => enum_next_long(this)?,
         index => {
             (*this).en_index += 1;
-            index.into_py()?
+            long_from_i64(index as i64).owned()?
         }
     };
     recycled_pair((*this).en_result, count, item)

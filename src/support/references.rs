@@ -45,10 +45,12 @@ pub unsafe fn release_references(items: &[*mut PyObject]) {
     rest.iter().rev().for_each(|&item| Py_XDECREF(item));
 }
 
-/// Releases items from the end for as long as none is freed by it, and says how many are left.
+/// Releases items from the end for as long as that calls no deallocator, and says how many are left.
 #[inline(always)]
 pub unsafe fn release_shared_items(items: *mut *mut PyObject, mut count: Py_ssize_t) -> Py_ssize_t {
-    while count > 0 && (*items.offset(count - 1)).check().is_ok_and(|item| release_shared(item)) {
+    let release =
+        |item: *mut PyObject| release_shared(item) || PyLong_CheckExact(item) && free_object_block_at_once(item.cast());
+    while count > 0 && (*items.offset(count - 1)).check().is_ok_and(release) {
         count -= 1;
     }
     count

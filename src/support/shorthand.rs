@@ -114,7 +114,7 @@ pub unsafe fn end_or_error() -> PyResult<Option<Owned>> {
 }
 
 /// A zeroed instance from the type's `tp_alloc`, already tracked if the type has GC.
-#[inline]
+#[inline(always)]
 pub unsafe fn new_instance(ty: *mut PyTypeObject) -> PyResult {
     (*ty).tp_alloc.unwrap_unchecked()(ty, 0).owned()
 }
