@@ -69,6 +69,10 @@ impl Arena {
         let mapping = ALLOCATOR.alloc?(ALLOCATOR.ctx, size).check().ok()?;
         self.mapping = (mapping, size);
         self.start = mapping.cast::<u8>().add(mapping.cast::<u8>().align_offset(ARENA_SIZE));
+        if size != ARENA_SIZE {
+            // A pool's header is read before it is first written.
+            self.start.write_bytes(0, ARENA_SIZE);
+        }
         flip_ownership(self.start);
         Some(())
     }

@@ -121,7 +121,10 @@ pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *
         if pool == &raw mut NO_POOL {
             let Some((pool, arena)) = take_pool() else { return null_mut() };
             let (block_size, uncut_offset) = (size.next_multiple_of(ALIGNMENT) as u32, size_of::<Pool>() as u32);
-            pool.write(Pool { block_size, uncut_offset, arena, ..NO_POOL });
+            // One that was given up with blocks of this size is still cut.
+            if (*pool).block_size != block_size {
+                pool.write(Pool { block_size, uncut_offset, arena, ..NO_POOL });
+            }
             push_front(pool);
         } else if !(*pool).free.is_null() || cut_blocks(pool) {
             return take_ready_block(size);

@@ -125,10 +125,13 @@ pub unsafe fn ready_item(iterator: *mut PyObject) -> Option<Owned> {
     Some(Owned::new_ref(PyList_GET_ITEM(list, index)))
 }
 
-/// Takes up to `room` items at once from an iterator over a list, in either direction, and says how many. This runs no
-/// Python code, so the iterator must still be asked for its end.
+/// Takes up to `room` items at once from an iterator over a list, in either direction, or over a dict's items, and
+/// says how many. This runs no Python code, so the iterator must still be asked for its end.
 #[inline]
 pub unsafe fn take_ready_items(iterator: *mut PyObject, places: *mut *mut PyObject, room: usize) -> usize {
+    if Py_TYPE(iterator) == &raw mut PyDictIterItem_Type {
+        return take_ready_pairs(iterator.cast(), places, room);
+    }
     let is_forward = Py_TYPE(iterator) == &raw mut PyListIter_Type;
     let iterator = iterator.cast::<IndexIterator>();
     if !is_forward && Py_TYPE(iterator) != &raw mut PyListRevIter_Type || (*iterator).it_seq.is_null() {

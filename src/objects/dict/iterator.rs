@@ -54,6 +54,25 @@ pub unsafe fn advance_dict_iterator(iterator: *mut dictiterobject) -> PyResult<O
     Ok(entry)
 }
 
+/// [`take_ready_items`] for a dict's items. It uses only recycled tuples, since allocating one can start a collection.
+pub unsafe fn take_ready_pairs(iterator: *mut dictiterobject, places: *mut *mut PyObject, room: usize) -> usize {
+    let (dict, mut position) = ((*iterator).di_dict, (*iterator).di_pos);
+    if dict.is_null() || (*iterator).di_used != (*dict).ma_used || crate::probe::active() {
+        return 0;
+    }
+    let (most, mut taken) = (room.min(TUPLE_FREE_LISTS[2].length), 0);
+    while taken < most
+        && let Some(entry) = dict_next_entry(dict, &mut position)
+    {
+        let pair = [Py_NewRef(entry.me_key), Py_NewRef(entry.me_value)];
+        *places.add(taken) = tuple_from_fn(2, |index| pair[index as usize]);
+        taken += 1;
+    }
+    (*iterator).di_pos = position;
+    (*iterator).len -= taken as Py_ssize_t;
+    taken
+}
+
 unsafe fn dictiter_iternextkey(iterator: *mut dictiterobject) -> PyResult<Option<Owned>> {
     Ok(advance_dict_iterator(iterator)?.map(|entry| Owned::new_ref(entry.me_key)))
 }

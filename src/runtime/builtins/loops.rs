@@ -1,5 +1,6 @@
 //! The built-ins that step through an iterable (Python/bltinmodule.c).
 
+use crate::algo::text::Unit;
 use crate::python::*;
 
 pub(super) unsafe fn builtin_iter(
@@ -123,6 +124,11 @@ unsafe fn beats(candidate: *mut PyObject, best: *mut PyObject, op: c_int) -> PyR
 
 type Optional = Option<*mut PyObject>;
 
+fn best_code<T: Unit>(units: &[T], op: c_int) -> Option<u32> {
+    let codes = units.iter().map(|unit| unit.code());
+    if op == Py_LT { codes.min() } else { codes.max() }
+}
+
 #[inline(always)]
 unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: c_int) -> PyResult {
     let name = if op == Py_LT { "min" } else { "max" };
@@ -140,6 +146,12 @@ unsafe fn min_max(args: &[*mut PyObject], key: Optional, default: Optional, op: 
         && let Some(best) = PlainItems::of(iterable).and_then(|items| best_int(items, op))
     {
         return Ok(Owned::new_ref(best));
+    }
+    if let (&[text], None) = (args, key)
+        && PyUnicode_CheckExact(text)
+        && let Some(best) = with_units!(ready_units(text)?, |units| best_code(units, op))
+    {
+        return PyUnicode_FromOrdinal(best as c_int).owned();
     }
     let mut best = None::<(Owned, Owned)>;
     let mut consider = |item: Owned| -> PyResult<()> {

@@ -95,3 +95,9 @@ for size in 1, 2, 62, 63, 64, 200:
     queue.extend(list(range(size)))
     print(list(queue) == ["a", "b", *range(size)] == [queue.pop() for _ in range(size + 2)][::-1], end=" ")
 print(_collections.deque(list(range(200)), 3))
+print(ascii([(min(text), max(text)) for text in ("b", "bca", "b\xe9a", "\u20acb\ud800", "b\U0001f600\0")]), max("", default=1))
+table = dict.fromkeys(range(3000), "x")
+del table[1]
+for _ in range(2):
+    pairs = iter(table.items())
+    print(next(pairs), list(pairs) == [(key, "x") for key in range(2, 3000)], list(pairs), tuple(table.items())[-1])
