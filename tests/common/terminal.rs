@@ -60,6 +60,17 @@ impl Terminal {
         self
     }
 
+    /// The library's `readline` notices Ctrl-C only if it comes during the wait for a key.
+    fn awaits_a_key(&mut self) -> &mut Self {
+        let status = format!("/proc/{}/status", self.child.id());
+        let is_asleep = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            std::fs::read_to_string(&status).unwrap().contains("State:\tS")
+        };
+        assert!((0..PATIENCE_MILLISECONDS).any(is_asleep), "the prompt never waits for a key");
+        self
+    }
+
     pub fn status(&mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
     }
@@ -83,7 +94,7 @@ pub fn exercise_prompt(start: impl Fn() -> Terminal) {
     terminal.types("1 +\r", &["SyntaxError", ">>> "]);
     terminal.types("11\x1b[D0\x01-\r", &["-101\r\n", ">>> "]);
     terminal.types("'ab'.upper()\r", &["'AB'", ">>> "]).types("\x1b[A\r", &["'AB'", ">>> "]);
-    terminal.types("doubl\t", &["ed"]).types("\x03", &["KeyboardInterrupt", ">>> "]);
+    terminal.types("doubl\t", &["ed"]).awaits_a_key().types("\x03", &["KeyboardInterrupt", ">>> "]);
     terminal.types("while print(7 * 11) or 1: pass\r", &["\n", "... "]).types("\r", &["77"]);
     terminal.types("\x03", &["KeyboardInterrupt", ">>> "]);
     terminal.types("input('na' + 'me? ') * 2\r", &["name? "]).types("x\r", &["'xx'", ">>> "]);
