@@ -23,7 +23,6 @@ import marshal_data
 import number_text
 import patterns
 import source_text
-
 from target import Target
 
 TARGETS = {

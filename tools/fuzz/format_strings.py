@@ -6,7 +6,6 @@ import re
 from random import Random
 
 from number_text import complex_expression, float_expression, integer
-
 from target import Target, damaged, maybe, unless
 
 LETTERS = ["abc xyz", "ab", "aé\xff", "a€\u0100", "a\U0001f600€é", "a\0\n'\"\\\ud800"]

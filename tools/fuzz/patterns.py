@@ -13,7 +13,6 @@ from random import Random
 from typing import Any, Callable, Iterator, Tuple
 
 from pattern_model import Pattern
-
 from probe import attempt, call_pattern
 from target import Target, damaged, maybe
 

@@ -6,7 +6,6 @@ import re
 from random import Random
 
 from grammar import block, expand
-
 from target import Target, mutate
 
 FLAGS = [0] * 12 + [0x200, 0x40000, 0x100000, 0x100000]
