@@ -4,6 +4,9 @@
 
 use std::ffi::c_int;
 
+#[global_allocator]
+static HEAP: ferropy::memory::RustHeap = ferropy::memory::RustHeap;
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> c_int {
     unsafe { ferropy::cli::main(std::env::args_os().collect()) }

@@ -124,7 +124,7 @@ pub(super) unsafe fn maybe_call_line_trace(frame: *mut PyFrameObject, previous: 
     }
     let mut line = (*frame).f_lineno;
     if !((*window).bounds.ap_lower..(*window).bounds.ap_upper).contains(&offset) {
-        line = _PyCode_CheckLineNumber((*frame).f_code, offset, &raw mut (*window).bounds);
+        (line, (*window).bounds) = line_around((*frame).f_code, offset);
     }
     let mut outcome = Ok(());
     // A line is reported when it starts, and again after each backward jump within it.

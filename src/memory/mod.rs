@@ -7,10 +7,12 @@ mod free_list;
 pub mod gc;
 mod large_blocks;
 mod pools;
+mod rust_heap;
 mod statistics;
 
 pub use debug_hooks::*;
 pub use domains::*;
 pub use free_list::*;
 pub use gc::api::*;
+pub use rust_heap::*;
 pub use statistics::*;

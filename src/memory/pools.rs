@@ -16,8 +16,9 @@ pub(super) const SMALL_REQUEST_THRESHOLD: usize = 1024;
 pub(super) const SIZE_CLASSES: usize = SMALL_REQUEST_THRESHOLD / ALIGNMENT;
 /// Blocks are cut a page at a time, so that a young pool touches little memory.
 const CUT_SIZE: usize = 4096;
-/// Set in `used` while a pool is full and off its list, so that one test finds both a full and an emptied pool.
-const FULL: i32 = i32::MIN;
+/// A full pool is off its list until it has this much room again. In a heap with scattered holes, each block would
+/// otherwise put its pool on the list and take it off.
+const ROOM_WORTH_LISTING: u32 = 512;
 
 struct Block {
     next: *mut Block,
@@ -26,12 +27,15 @@ struct Block {
 #[repr(C, align(16))]
 pub(super) struct Pool {
     free: *mut Block,
-    used: i32,
+    /// The blocks in use, less `unlisted`: so one test finds both an emptied pool and one to put back on its list.
+    used: u32,
     pub(super) block_size: u32,
     next: *mut Pool,
     previous: *mut Pool,
     uncut_offset: u32,
     arena: u32,
+    /// For a pool that is off its list, how many blocks will be in use when it returns; else 0.
+    unlisted: u32,
 }
 
 /// Ends every list, so that allocation needs no test for NULL.
@@ -43,6 +47,7 @@ static mut NO_POOL: Pool = Pool {
     previous: null_mut(),
     uncut_offset: 0,
     arena: 0,
+    unlisted: 0,
 };
 
 /// For each size, the pools that have room. The first is allocated from. Only the first two may be empty, which is
@@ -51,7 +56,7 @@ static mut POOLS: [*mut Pool; SIZE_CLASSES] = [&raw mut NO_POOL; SIZE_CLASSES];
 
 impl Pool {
     pub(super) fn blocks_in_use(&self) -> usize {
-        (self.used & !FULL) as usize
+        (self.used + self.unlisted) as usize
     }
 }
 
@@ -130,7 +135,8 @@ pub(super) unsafe extern "C" fn pymalloc_alloc(_: *mut c_void, size: usize) -> *
             return take_ready_block(size);
         } else {
             unlink(pool);
-            (*pool).used |= FULL;
+            let awaited = ROOM_WORTH_LISTING.div_ceil((*pool).block_size);
+            ((*pool).used, (*pool).unlisted) = (awaited, (*pool).used - awaited);
         }
     }
 }
@@ -154,7 +160,7 @@ pub(super) unsafe extern "C" fn pymalloc_free(_: *mut c_void, block: *mut c_void
     }
     let pool = pool_of(block);
     return_block(pool, block);
-    if (*pool).used <= 0 {
+    if (*pool).used == 0 {
         pool_was_full_or_is_empty(pool);
     }
 }
@@ -179,8 +185,8 @@ pub(super) unsafe fn free_at_once(block: *mut c_void) -> bool {
 #[cold]
 #[inline(never)]
 unsafe fn pool_was_full_or_is_empty(pool: *mut Pool) {
-    if (*pool).used < 0 {
-        (*pool).used &= !FULL;
+    if (*pool).unlisted > 0 {
+        (*pool).used = std::mem::take(&mut (*pool).unlisted);
         push_front(pool);
     } else if *list_of(pool) != pool && *list_of(pool) != (*pool).previous {
         give_up(pool);
@@ -189,7 +195,7 @@ unsafe fn pool_was_full_or_is_empty(pool: *mut Pool) {
 
 pub(super) unsafe extern "C" fn pymalloc_realloc(context: *mut c_void, block: *mut c_void, size: usize) -> *mut c_void {
     if block.is_null() {
-        return pymalloc_alloc(context, size);
+        return take_ready_block(size).check().unwrap_or_else(|_| pymalloc_alloc(context, size));
     }
     if !address_in_range(block) {
         return reallocate_large(block, size);

@@ -119,7 +119,19 @@ pub unsafe extern "C" fn _PyObject_FastCallDict(
     if PyCFunction_Check(callable) {
         return _PyCFunction_FastCallDict(callable, args, nargs, kwargs);
     }
-    let Ok(tuple) = new_tuple(c_slice(args, nargs)) else { return null_mut() };
+    match array_call_of(Py_TYPE(callable)).filter(|_| kwargs.is_null() && !crate::probe::active()) {
+        Some(call) => call_with_array(call, callable, c_slice(args, nargs)),
+        None => call_with_new_tuple(callable, c_slice(args, nargs), kwargs),
+    }
+}
+
+#[inline(never)]
+pub(super) unsafe fn call_with_new_tuple(
+    callable: *mut PyObject,
+    args: &[*mut PyObject],
+    kwargs: *mut PyObject,
+) -> *mut PyObject {
+    let Ok(tuple) = new_tuple(args) else { return null_mut() };
     call_through_slot(callable, *tuple, kwargs)
 }
 

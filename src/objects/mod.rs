@@ -1,5 +1,6 @@
 //! The built-in types (Objects/).
 
+mod array_call;
 mod bool;
 mod bytearray;
 mod bytes;
@@ -43,6 +44,7 @@ mod unicode;
 mod weakref;
 
 pub use self::bool::*;
+pub use array_call::*;
 pub use bytearray::*;
 pub use bytes::*;
 pub use call::*;

@@ -117,42 +117,6 @@ pub unsafe fn end_iteration<T>(source: *mut *mut T) -> *mut PyObject {
     null_mut()
 }
 
-/// The next item of an iterator over a list, unless it is another kind or at its end. This runs no Python code.
-#[inline(always)]
-pub unsafe fn ready_item(iterator: *mut PyObject) -> Option<Owned> {
-    let (list, index) =
-        (Py_TYPE(iterator) == &raw mut PyListIter_Type).then(|| advance_index_iterator(iterator.cast()))??;
-    Some(Owned::new_ref(PyList_GET_ITEM(list, index)))
-}
-
-/// Takes up to `room` items at once from an iterator over a list, in either direction, or over a dict's items, and
-/// says how many. This runs no Python code, so the iterator must still be asked for its end.
-#[inline]
-pub unsafe fn take_ready_items(iterator: *mut PyObject, places: *mut *mut PyObject, room: usize) -> usize {
-    if Py_TYPE(iterator) == &raw mut PyDictIterItem_Type {
-        return take_ready_pairs(iterator.cast(), places, room);
-    }
-    let is_forward = Py_TYPE(iterator) == &raw mut PyListIter_Type;
-    let iterator = iterator.cast::<IndexIterator>();
-    if !is_forward && Py_TYPE(iterator) != &raw mut PyListRevIter_Type || (*iterator).it_seq.is_null() {
-        return 0;
-    }
-    let (items, index) = (list_items((*iterator).it_seq), (*iterator).it_index as usize);
-    let taken = match index < items.len() && room > 0 {
-        true if is_forward => &items[index..items.len().min(index.saturating_add(room))],
-        true => &items[(index + 1).saturating_sub(room)..=index],
-        false => return 0,
-    };
-    copy_many_references(taken, places);
-    if is_forward {
-        (*iterator).it_index += taken.len() as Py_ssize_t;
-    } else {
-        (*iterator).it_index -= taken.len() as Py_ssize_t;
-        std::slice::from_raw_parts_mut(places, taken.len()).reverse();
-    }
-    taken.len()
-}
-
 /// The next item, for a `tp_iternext` that ends when its source does: the error may be no exception at all.
 #[inline(always)]
 pub unsafe fn pull(iterator: *mut PyObject) -> PyResult {

@@ -34,3 +34,12 @@ impl SliceBounds {
         (0..).zip(out).for_each(|(index, slot)| *slot = *source.as_ptr().offset(self.at(index)));
     }
 }
+
+/// `memcpy`, by way of [`copy_slice`](crate::algo::text::copy_slice), which has no slow case.
+#[inline(always)]
+pub unsafe fn copy_bytes<S, T>(source: *const S, target: *mut T, size: usize) {
+    if size > 0 {
+        let target = std::slice::from_raw_parts_mut(target.cast::<u8>(), size);
+        crate::algo::text::copy_slice(target, std::slice::from_raw_parts(source.cast(), size));
+    }
+}

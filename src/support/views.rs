@@ -152,7 +152,14 @@ impl Deref for Buffer {
 impl Drop for Buffer {
     #[inline]
     fn drop(&mut self) {
-        unsafe { PyBuffer_Release(&mut self.0) }
+        let exporter = self.0.obj;
+        unsafe {
+            if !exporter.is_null() && PyBytes_CheckExact(exporter) {
+                Py_DECREF(exporter)
+            } else {
+                PyBuffer_Release(&mut self.0)
+            }
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::limbs::{from_limbs, to_limbs};
 use super::{MASK, SHIFT, to_u128};
 use crate::algo::float_bits::compose;
+use crate::algo::text::copy_slice;
 use std::iter::zip;
 
 #[inline]
@@ -17,6 +18,24 @@ pub fn trailing_zeros(digits: &[u32]) -> usize {
     lowest.map_or(0, |index| index * SHIFT as usize + digits[index].trailing_zeros() as usize)
 }
 
+/// `out[i] = operation(left[i], right[i])`, four at a time. The last four overlap those before, which spares a short
+/// number the set-up of a longer loop.
+#[inline(always)]
+fn combine(out: &mut [u32], left: &[u32], right: &[u32], operation: impl Fn(u32, u32) -> u32) {
+    let (left, right) = (&left[..out.len()], &right[..out.len()]);
+    let group = |x: &[u32; 4], y: &[u32; 4]| std::array::from_fn::<_, 4, _>(|at| operation(x[at], y[at]));
+    let (Some(x), Some(y)) = (left.last_chunk(), right.last_chunk()) else {
+        return zip(out, zip(left, right)).for_each(|(digit, (&x, &y))| *digit = operation(x, y));
+    };
+    let last = out.len() - 4;
+    out[last..].copy_from_slice(&group(x, y));
+    if last <= 4 {
+        return out[..4].copy_from_slice(&group(left.first_chunk().unwrap(), right.first_chunk().unwrap()));
+    }
+    let groups = zip(left.as_chunks().0, right.as_chunks().0);
+    zip(out.as_chunks_mut().0, groups).for_each(|(digits, (x, y))| *digits = group(x, y));
+}
+
 /// `out = a << count`, where `out` has `count / 30 + 1` digits more than `a`, which is not zero.
 #[inline(always)]
 pub fn shift_left(out: &mut [u32], a: &[u32], count: usize) {
@@ -26,9 +45,7 @@ pub fn shift_left(out: &mut [u32], a: &[u32], count: usize) {
         zeros.fill(0);
     }
     out[0] = a[0] << bits & MASK;
-    for (digit, (low, high)) in zip(&mut out[1..], zip(a, &a[1..])) {
-        *digit = high << bits & MASK | low >> (SHIFT - bits);
-    }
+    combine(&mut out[1..a.len()], a, &a[1..], |low, high| high << bits & MASK | low >> (SHIFT - bits));
     out[a.len()] = a[a.len() - 1] >> (SHIFT - bits);
 }
 
@@ -38,9 +55,7 @@ pub fn shift_right(out: &mut [u32], a: &[u32], count: usize) {
     let a = &a[count / SHIFT as usize..];
     let bits = (count % SHIFT as usize) as u32;
     out[a.len() - 1] = a[a.len() - 1] >> bits;
-    for (digit, (low, high)) in zip(out, zip(a, &a[1..])) {
-        *digit = low >> bits | high << (SHIFT - bits) & MASK;
-    }
+    combine(&mut out[..a.len() - 1], a, &a[1..], |low, high| low >> bits | high << (SHIFT - bits) & MASK);
 }
 
 /// Negates a rising series of limbs in two's complement if `negative`, and otherwise passes them on.
@@ -79,18 +94,22 @@ pub fn to_bytes(out: &mut [u8], digits: &[u32], little_endian: bool, negative: b
     }
 }
 
+/// Applies a bitwise `operation` to two magnitudes. `out` is as long as `short`, or else ends as `long` does.
+#[inline(always)]
+pub fn bitwise_unsigned(out: &mut [u32], long: &[u32], short: &[u32], operation: impl Fn(u64, u64) -> u64) {
+    let (low, high) = out.split_at_mut(short.len());
+    combine(low, long, short, |x, y| operation(x.into(), y.into()) as u32);
+    if !high.is_empty() {
+        copy_slice(high, &long[short.len()..]);
+    }
+}
+
 /// Applies a bitwise `operation` to two signed numbers as if they were in two's complement.
 /// `out` takes the low digits of the result's magnitude; returns whether it is negative.
 #[inline(always)]
 pub fn bitwise(out: &mut [u32], a: (bool, &[u32]), b: (bool, &[u32]), operation: impl Fn(u64, u64) -> u64) -> bool {
     let ((long_is_negative, long), (short_is_negative, short)) = if a.1.len() < b.1.len() { (b, a) } else { (a, b) };
     let operation = |x: u32, y: u32| operation(x.into(), y.into()) as u32;
-    if !long_is_negative && !short_is_negative {
-        let (low, high) = out.split_at_mut(short.len());
-        zip(low, zip(long, short)).for_each(|(digit, (&x, &y))| *digit = operation(x, y));
-        zip(high, &long[short.len()..]).for_each(|(digit, &x)| *digit = operation(x, 0));
-        return false;
-    }
     // Negating flips every digit and adds one, which reaches no further than the lowest digit that is not zero.
     let twos_complement = |negative: bool, digits: &[u32]| {
         if negative { (MASK, trailing_zeros(digits) / SHIFT as usize + 1) } else { (0, 0) }
@@ -107,9 +126,8 @@ pub fn bitwise(out: &mut [u32], a: (bool, &[u32]), b: (bool, &[u32]), operation:
         let (x, y) = (digit_of(long, index, long_flip, long_reach), digit_of(short, index, short_flip, short_reach));
         out[index] = operation(x, y) ^ flip;
     }
-    for (digit, (x, y)) in zip(&mut out[plain.clone()], zip(&long[plain.clone()], &short[plain])) {
-        *digit = operation(x ^ long_flip, y ^ short_flip) ^ flip;
-    }
+    let uncarried = |x, y| operation(x ^ long_flip, y ^ short_flip) ^ flip;
+    combine(&mut out[plain.clone()], &long[plain.start..], &short[plain.start..], uncarried);
     if flip != 0 {
         super::increment(out);
     }

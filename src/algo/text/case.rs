@@ -11,7 +11,10 @@ pub fn convert_ascii_case(out: &mut [u8], text: &[u8], conversion: Conversion) {
         }
         Conversion::Upper => pairs.for_each(|(slot, ch)| *slot = ch.to_ascii_uppercase()),
         Conversion::Swapcase => pairs.for_each(|(slot, &ch)| *slot = if is_letter(ch) { ch ^ 0x20 } else { ch }),
-        Conversion::Title => pairs.skip(1).zip(text).for_each(|((slot, &ch), &before)| *slot = titled(ch, before)),
+        Conversion::Title if text.is_empty() => {}
+        Conversion::Title => {
+            out[1..].iter_mut().zip(&text[1..]).zip(text).for_each(|((slot, &ch), &before)| *slot = titled(ch, before));
+        }
     }
     if let (Conversion::Capitalize | Conversion::Title, [first, ..]) = (conversion, text) {
         out[0] = first.to_ascii_uppercase();

@@ -19,16 +19,11 @@ pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], co
     }
     let (mut read, mut written) = (0, 0);
     if old.is_empty() {
-        // Every step but the last is `new` and one unit.
-        read = count.saturating_sub(1).min(text.len());
-        written = read * (new.len() + 1);
-        for (step, &unit) in out[..written].chunks_exact_mut(new.len() + 1).zip(text) {
-            copy_slice(step, new);
-            step[new.len()] = unit;
-        }
+        return interleave_into(out, text, new, count);
     }
-    let start = read;
-    for at in occurrences(&text[start..], old).take(count - start).map(|at| start + at) {
+    let mut places = occurrences::<T, false>(text, old);
+    for _ in 0..count {
+        let Some(at) = places.next() else { break };
         copy_slice(&mut out[written..], &text[read..at]);
         written += at - read;
         copy_slice(&mut out[written..], new);
@@ -38,13 +33,26 @@ pub fn replace_into<T: Unit>(out: &mut [T], text: &[T], old: &[T], new: &[T], co
     written + text.len() - read
 }
 
+/// `replace_into` for an empty `old`, which is before each unit and at the end.
+fn interleave_into<T: Unit>(out: &mut [T], text: &[T], new: &[T], count: usize) -> usize {
+    let (steps, rest) = text.split_at(count.min(text.len()));
+    let (stepped, end) = out.split_at_mut(steps.len() * (new.len() + 1));
+    for (step, &unit) in stepped.chunks_exact_mut(new.len() + 1).zip(steps) {
+        copy_slice(step, new);
+        step[new.len()] = unit;
+    }
+    let last = if count > text.len() { new } else { rest };
+    copy_slice(end, last);
+    stepped.len() + last.len()
+}
+
 /// `replace_into` for single units, which keeps the length. `limit` may exceed the number of occurrences.
 pub fn replace_unit_into<T: Unit>(out: &mut [T], text: &[T], old: T, new: T, limit: usize) {
     if limit >= text.len() {
         out.iter_mut().zip(text).for_each(|(slot, &unit)| *slot = if unit == old { new } else { unit });
     } else {
-        out.copy_from_slice(text);
-        occurrences(text, &[old]).take(limit).for_each(|at| out[at] = new);
+        copy_slice(out, text);
+        occurrences::<T, false>(text, &[old]).take(limit).for_each(|at| out[at] = new);
     }
 }
 

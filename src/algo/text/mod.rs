@@ -6,6 +6,7 @@
 pub mod braces;
 mod case;
 mod edit;
+mod marks;
 pub mod percent;
 mod scan;
 mod search;
@@ -14,6 +15,7 @@ mod unit;
 
 pub use case::*;
 pub use edit::*;
+pub use marks::occurrences;
 pub use scan::*;
 pub use search::*;
 pub use split::*;

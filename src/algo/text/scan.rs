@@ -139,25 +139,52 @@ pub fn all_ascii(bytes: &[u8]) -> bool {
     }
 }
 
+#[inline(always)]
+fn copy_ends<T: Copy, const N: usize>(target: &mut [T], source: &[T]) {
+    let last = source.len() - N;
+    // As arrays, or the compiler would merge the cases into one call.
+    *target.first_chunk_mut::<N>().unwrap() = *source.first_chunk().unwrap();
+    *target[last..].first_chunk_mut::<N>().unwrap() = *source.last_chunk().unwrap();
+}
+
 /// Copies `source` to the start of `target`.
 #[inline(always)]
 pub fn copy_slice<T: Copy>(target: &mut [T], source: &[T]) {
-    #[inline(always)]
-    fn copy_ends<T: Copy, const N: usize>(target: &mut [T], source: &[T]) {
-        let last = source.len() - N;
-        // As arrays, or the compiler would merge the cases into one call.
-        *target.first_chunk_mut::<N>().unwrap() = *source.first_chunk().unwrap();
-        *target[last..].first_chunk_mut::<N>().unwrap() = *source.last_chunk().unwrap();
-    }
     let target = &mut target[..source.len()];
     match source.len() {
-        _ if size_of_val(source) > SHORT_BYTES => target.copy_from_slice(source),
+        _ if size_of_val(source) > SHORT_BYTES => copy_longer(target, source),
         8..16 => copy_ends::<T, 8>(target, source),
         16.. => copy_ends::<T, 16>(target, source),
         4.. => copy_ends::<T, 4>(target, source),
         2.. => copy_ends::<T, 2>(target, source),
         1 => target[0] = source[0],
         0 => {}
+    }
+}
+
+#[inline(never)]
+fn copy_longer<T: Copy>(target: &mut [T], source: &[T]) {
+    /// Above this size glibc copies with `rep movsb`, which some AMD processors run twenty times slower when the
+    /// target lies just past the source, modulo a page.
+    const PIECE: usize = 2048;
+    #[cold]
+    fn in_pieces<T: Copy>(target: &mut [T], source: &[T]) {
+        let length = PIECE / size_of::<T>();
+        target
+            .chunks_mut(length)
+            .zip(source.chunks(length))
+            .for_each(|(target, source)| target.copy_from_slice(source));
+    }
+    let (target, size) = (&mut target[..source.len()], size_of_val(source));
+    match source.len() {
+        _ if size > PIECE && target.as_ptr().addr().wrapping_sub(source.as_ptr().addr()) % 4096 < 64 => {
+            in_pieces(target, source)
+        }
+        _ if size > 64 => target.copy_from_slice(source),
+        32.. => copy_ends::<T, 32>(target, source),
+        16.. => copy_ends::<T, 16>(target, source),
+        8.. => copy_ends::<T, 8>(target, source),
+        _ => copy_ends::<T, 4>(target, source),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finding and counting substrings (Objects/stringlib/fastsearch.h, find.h, count.h).
 
 use super::scan::{BLOCK, block_at, flags_of};
-use super::{Unit, position, rposition, same_units};
+use super::{Unit, occurrences, position, rposition, same_units};
 use std::ops::Range;
 
 /// `memchr` and `memmem` take time to set up, so they start only after this many positions have failed.
@@ -151,20 +151,6 @@ fn rfind_long<T: Unit>(text: &[T], needle: &[T]) -> Option<usize> {
     (0..left).rfind(|&at| places.has_needle_at(at))
 }
 
-/// The positions of `needle` that do not overlap, from the left. An empty needle is at every position.
-#[inline(always)]
-pub fn occurrences<T: Unit>(text: &[T], needle: &[T]) -> impl Iterator<Item = usize> {
-    let mut from = 0;
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let at = from + find(text.get(from..)?, needle)?;
-            from = at + needle.len().max(1);
-            Some(at)
-        },
-    )
-}
-
 /// The number of `occurrences`, up to `limit`.
 pub fn count<T: Unit>(text: &[T], needle: &[T], limit: usize) -> usize {
     match *needle {
@@ -173,7 +159,13 @@ pub fn count<T: Unit>(text: &[T], needle: &[T], limit: usize) -> usize {
             Some(bytes) => memchr::memchr_iter(unit.saturate(), bytes).count(),
             None => text.iter().filter(|&&other| other == unit).count(),
         },
-        _ => occurrences(text, needle).take(limit).count(),
+        _ => {
+            let (mut found, mut places) = (0, occurrences::<T, false>(text, needle));
+            while found < limit && places.next().is_some() {
+                found += 1;
+            }
+            found
+        }
     }
 }
 
@@ -213,8 +205,13 @@ mod tests {
             let mut places: Vec<_> = (0..=text_len).filter(|&at| text[at..].starts_with(&needle)).collect();
             assert_eq!(find(&text, &needle), places.first().copied());
             assert_eq!(rfind(&text, &needle), places.last().copied());
+            let mut from_the_end: Vec<_> = places.iter().rev().copied().collect();
             places.dedup_by(|later, earlier| *later < *earlier + needle_len);
-            assert_eq!(occurrences(&text, &needle).collect::<Vec<_>>(), places);
+            from_the_end.dedup_by(|earlier, later| *later < *earlier + needle_len);
+            if needle_len > 0 {
+                assert_eq!(occurrences::<T, false>(&text, &needle).collect::<Vec<_>>(), places);
+                assert_eq!(occurrences::<T, true>(&text, &needle).collect::<Vec<_>>(), from_the_end);
+            }
             assert_eq!([3, usize::MAX].map(|limit| count(&text, &needle, limit)), [places.len().min(3), places.len()]);
         }
     }

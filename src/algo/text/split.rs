@@ -2,75 +2,78 @@
 //!
 //! A negative `maxsplit` from Python, cast to `usize`, is large enough to mean "no limit".
 
-use super::{Unit, find, leading_run, rfind};
-use std::iter::from_fn;
+use super::marks::{FromFn, Marks, Test};
+use super::scan::{BLOCK, flags_of};
+use super::{Unit, leading_run, occurrences};
 use std::ops::Range;
 
-/// The pieces between the first `maxsplit` occurrences of `separator`, which is not empty.
-#[inline]
-pub fn split<T: Unit>(text: &[T], separator: &[T], mut maxsplit: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut rest = Some(0);
-    from_fn(
+/// The pieces between the first `maxsplit` occurrences of `separator`, which is not empty. With `BACKWARD` they are
+/// the last occurrences, and the last piece comes first.
+#[inline(always)]
+pub fn split<T: Unit, const BACKWARD: bool>(
+    text: &[T],
+    separator: &[T],
+    mut maxsplit: usize,
+) -> impl Iterator<Item = Range<usize>> {
+    let (mut rest, mut places) = (Some(0..text.len()), occurrences::<T, BACKWARD>(text, separator));
+    FromFn(
         #[inline(always)]
         move || {
-            let start = rest.take()?;
-            let Some(len) = take_one(&mut maxsplit).and_then(|()| find(&text[start..], separator)) else {
-                return Some(start..text.len());
-            };
-            rest = Some(start + len + separator.len());
-            Some(start..start + len)
+            let Range { start, end } = rest.take()?;
+            let found = if take_one(&mut maxsplit).is_some() { places.next() } else { None };
+            let Some(at) = found else { return Some(start..end) };
+            let (before, after) = (start..at, at + separator.len()..end);
+            let (piece, others) = if BACKWARD { (after, before) } else { (before, after) };
+            rest = Some(others);
+            Some(piece)
         },
     )
 }
 
-/// Like `split` from the other end: the last piece comes first.
-#[inline]
-pub fn rsplit<T: Unit>(text: &[T], separator: &[T], mut maxsplit: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut rest = Some(text.len());
-    from_fn(
-        #[inline(always)]
-        move || {
-            let end = rest.take()?;
-            rest = take_one(&mut maxsplit).and_then(|()| rfind(&text[..end], separator));
-            Some(rest.map_or(0, |at| at + separator.len())..end)
-        },
-    )
+/// Which units are spaces: `one` may have branches, and `in_lanes` gives the same answers without.
+#[derive(Clone, Copy)]
+pub struct Spaces<One, InLanes> {
+    pub one: One,
+    pub in_lanes: InLanes,
 }
 
-/// The runs that hold no space. After `maxsplit` of them, the rest is one piece.
-#[inline]
-pub fn split_whitespace<T: Unit>(
+/// Whether just one of two neighbours is a space.
+impl<T: Unit, One: Fn(T) -> bool + Copy, InLanes: Fn(T) -> bool + Copy> Test<T> for Spaces<One, InLanes> {
+    #[inline(always)]
+    fn pair(self, head: T, tail: T) -> bool {
+        (self.one)(head) != (self.one)(tail)
+    }
+
+    #[inline(always)]
+    fn block(self, heads: &[T; BLOCK], tails: &[T; BLOCK]) -> u16 {
+        let spaces = flags_of(|at| (self.in_lanes)(tails[at]));
+        spaces ^ (spaces << 1 | u16::from((self.one)(heads[0])))
+    }
+}
+
+/// The runs that hold no space. After `maxsplit` of them, the rest is one piece. With `BACKWARD` the last comes first.
+#[inline(always)]
+pub fn split_whitespace<T: Unit, const BACKWARD: bool>(
     text: &[T],
     mut maxsplit: usize,
-    is_space: impl Fn(T) -> bool,
+    spaces: Spaces<impl Fn(T) -> bool + Copy, impl Fn(T) -> bool + Copy>,
 ) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    from_fn(
+    let (first, near_end, far_end) =
+        if BACKWARD { (text.last(), text.len(), 0) } else { (text.first(), 0, text.len()) };
+    // A run lies between one change from space to something else and the next.
+    let mut changes = Some(Marks::<T, BACKWARD>::new(text, 1));
+    let mut opening = first.filter(|&&unit| !(spaces.one)(unit)).map(|_| near_end);
+    FromFn(
         #[inline(always)]
         move || {
-            let start = end + text[end..].iter().position(|&unit| !is_space(unit))?;
-            let len = take_one(&mut maxsplit).and_then(|()| text[start..].iter().position(|&unit| is_space(unit)));
-            end = len.map_or(text.len(), |len| start + len);
-            Some(start..end)
-        },
-    )
-}
-
-/// Like `split_whitespace` from the other end: the last piece comes first.
-#[inline]
-pub fn rsplit_whitespace<T: Unit>(
-    text: &[T],
-    mut maxsplit: usize,
-    is_space: impl Fn(T) -> bool,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut start = text.len();
-    from_fn(
-        #[inline(always)]
-        move || {
-            let end = 1 + text[..start].iter().rposition(|&unit| !is_space(unit))?;
-            let space = take_one(&mut maxsplit).and_then(|()| text[..end].iter().rposition(|&unit| is_space(unit)));
-            start = space.map_or(0, |at| at + 1);
-            Some(start..end)
+            let marks = changes.as_mut()?;
+            let from = if let Some(from) = opening.take() { from } else { marks.next(spaces)? + 1 };
+            let change = if take_one(&mut maxsplit).is_some() { marks.next(spaces) } else { None };
+            if change.is_none() {
+                changes = None;
+            }
+            let to = change.map_or(far_end, |at| at + 1);
+            Some(if BACKWARD { to..from } else { from..to })
         },
     )
 }
@@ -89,7 +92,7 @@ pub fn split_lines<T: Unit>(
     is_break: impl Fn(T) -> bool,
 ) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
-    from_fn(
+    FromFn(
         #[inline(always)]
         move || {
             let start = next;

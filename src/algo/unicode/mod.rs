@@ -77,6 +77,20 @@ pub fn is_space(ch: u32) -> bool {
     if ch <= 0x20 { matches!(ch, 0x09..=0x0d | 0x1c..) } else { ch >= 0x85 && Record::of(ch).has(Property::Space) }
 }
 
+/// The first and last of each run of characters for which [`is_space`] holds.
+pub const SPACE_RANGES: [(u32, u32); 10] = [
+    (0x09, 0x0d),
+    (0x1c, 0x20),
+    (0x85, 0x85),
+    (0xa0, 0xa0),
+    (0x1680, 0x1680),
+    (0x2000, 0x200a),
+    (0x2028, 0x2029),
+    (0x202f, 0x202f),
+    (0x205f, 0x205f),
+    (0x3000, 0x3000),
+];
+
 /// Whether `str.splitlines` ends a line at the character.
 #[inline]
 pub fn is_line_break(ch: u32) -> bool {

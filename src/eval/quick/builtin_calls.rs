@@ -225,6 +225,28 @@ unsafe extern "C" fn convert(ip: Ip, frame: Frame) -> Step {
     push_call_result(ip, frame, result)
 }
 
+#[inline(always)]
+unsafe fn is_plain_exception_class(callable: *mut PyObject) -> bool {
+    PyType_CheckExact(callable) && only_stores_arguments(callable.cast())
+}
+
+unsafe extern "C" fn make_exception(ip: Ip, frame: Frame) -> Step {
+    #[inline(never)]
+    unsafe extern "C" fn make(place: Slot, count: usize) -> *mut PyObject {
+        let Ok(args) = new_tuple(std::slice::from_raw_parts(place.add(1), count)) else { return null_mut() };
+        BaseException_new((*place).cast(), *args, null_mut())
+    }
+    let count = usize::from((*ip).arg);
+    let place = stack(ip, frame, count + 1);
+    if !is_plain_exception_class(*place) || !is_below_recursion_limit() {
+        return call_any(ip, frame);
+    }
+    publish_position(ip, frame);
+    let exception = make(place, count);
+    release_operands(ip, frame);
+    push_call_result(ip, frame, exception)
+}
+
 /// `items.append(item)` as a statement.
 unsafe extern "C" fn append(ip: Ip, frame: Frame) -> Step {
     shortcut(
@@ -260,6 +282,9 @@ unsafe fn specialize_shortcut(site: Ip, frame: Frame, form: Form, call: &Call) -
     if callable == (&raw mut PyType_Type).cast() && call.positional == 1 {
         return plan("read ob_type", "the callable is type").on_stack(type_of);
     }
+    if is_plain_exception_class(callable) {
+        return plan("make the exception directly", "a class that only stores its arguments").on_stack(make_exception);
+    }
     if let Some(conversion) = conversion_of(callable).filter(|_| call.positional == 1) {
         (*site).cache.conversion = (callable, conversion);
         return plan("convert without packing the argument", "the same core type").on_stack(convert);
@@ -293,10 +318,33 @@ unsafe extern "C" fn call_object<const FORM: Form>(ip: Ip, frame: Frame) -> Step
     push_call_result(ip, frame, result)
 }
 
+/// A callable that has an [`ArrayCall`].
+unsafe extern "C" fn call_unpacked<const FORM: Form>(ip: Ip, frame: Frame) -> Step {
+    // Apart, since it lends a local, which would cost the handler its final jump.
+    #[inline(never)]
+    unsafe extern "C" fn run(site: Ip, place: Slot, count: usize) -> *mut PyObject {
+        let callable = Owned::new_ref(*place);
+        call_with_array((*site).cache.array_call.1, *callable, std::slice::from_raw_parts(place.add(1), count))
+    }
+    let Some(call) = Call::at(ip, frame, FORM).filter(|call| Py_TYPE(*call.place) == (*ip).cache.array_call.0) else {
+        return call_any(ip, frame);
+    };
+    call.fill_padding(FORM);
+    publish_position(ip, frame);
+    let result = run(ip, call.place, call.positional);
+    release_operands(ip, frame);
+    push_call_result(ip, frame, result)
+}
+
 pub(super) unsafe fn specialize(site: Ip, frame: Frame, form: Form, call: &Call) -> Option<Specialization> {
     let ty = Py_TYPE(*call.place);
     specialize_shortcut(site, frame, form, call).or_else(|| specialize_builtin(form, call)).or_else(|| {
         require(ty != &raw mut PyMethodDescr_Type && ty != &raw mut PyMethod_Type)?;
+        if let Some(call) = array_call_of(ty).filter(|_| form != KEYWORDS) {
+            (*site).cache.array_call = (ty, call);
+            let handler = for_form!(form, call_unpacked);
+            return plan("call without packing the arguments", "the callable's exact type").on_stack(handler);
+        }
         (*site).cache.operator.ty = ty;
         plan("pack the arguments and call", "the callable's exact type").on_stack(for_form!(form, call_object))
     })

@@ -43,6 +43,8 @@ pub(super) union Cache {
     pub overload: OverloadCache,
     /// A type, and what calling it does.
     pub conversion: (*mut PyObject, unaryfunc),
+    /// A type, and how its instances are called.
+    pub array_call: (*mut PyTypeObject, ArrayCall),
     /// The local variables that an unpacking fills.
     pub targets: [u8; 24],
     pub builtin: *mut PyMethodDef,

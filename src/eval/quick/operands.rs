@@ -219,7 +219,7 @@ unsafe extern "C" fn deallocate_and_go(
 ) -> Step {
     let recycled = second.addr() | third.addr() == 0
         && (PyFloat_CheckExact(dead) && FLOAT_FREE_LIST.give_unobserved(dead.cast())
-            || PyLong_CheckExact(dead) && free_object_block_at_once(dead.cast()));
+            || (PyLong_CheckExact(dead) || PyComplex_CheckExact(dead)) && free_object_block_at_once(dead.cast()));
     if recycled { next(onward, frame) } else { call_deallocator_and_go(onward, frame, dead, second, third) }
 }
 

@@ -1,6 +1,6 @@
 //! Handlers that need no knowledge of types: locals, cells, the stack, blocks and jumps.
 
-use super::generic::{interrupted, push_call_result, raise_at, run_generically};
+use super::generic::{interrupted, next_after_call, push_call_result, raise_at, run_generically};
 use super::operands::*;
 use super::*;
 use crate::eval::opcodes::{Machine, Opcode};
@@ -103,13 +103,32 @@ pub(super) unsafe fn append_in_place(list: *mut PyObject, item: *mut PyObject) -
     Some(())
 }
 
-pub(super) unsafe extern "C" fn append_to_list(ip: Ip, frame: Frame) -> Step {
-    attempt(ip, frame, || {
-        let list = *stack(ip, frame, usize::from((*ip).arg) + 1);
-        require(PyList_CheckExact(list))?;
-        append_in_place(list, *stack(ip, frame, 1))?;
-        Some(Done(ip.add(1), [NOTHING; 3]))
-    })
+pub(super) unsafe extern "C" fn append_to_list<S: Source>(ip: Ip, frame: Frame) -> Step {
+    let site = ip.add(S::LOADS);
+    let (list, item) = (*stack(site, frame, usize::from((*site).arg) + 1), Operand::<S>::of(site, frame));
+    if PyList_CheckExact(list) && item.boxed().and_then(|item| append_in_place(list, item)).is_some() {
+        item.into_owned();
+        return next((*site).cache.branch.if_true, frame);
+    }
+    std::hint::cold_path();
+    if S::LOADS == 0 { run_generically(ip, frame) } else { S::unfused(ip, frame) }
+}
+
+pub(super) unsafe extern "C" fn add_to_dict(ip: Ip, frame: Frame) -> Step {
+    let (dict, value, key) =
+        (*stack(ip, frame, usize::from((*ip).arg) + 2), *stack(ip, frame, 2), *stack(ip, frame, 1));
+    if !PyDict_CheckExact(dict) {
+        return run_generically(ip, frame);
+    }
+    publish_position(ip, frame);
+    let stored = dict_set(dict.cast(), key, value);
+    Py_DECREF(value);
+    Py_DECREF(key);
+    match stored {
+        Err(Raised) => raise_at(ip, frame, stack(ip, frame, 2)),
+        _ if Attention::any() => next_after_call(ip, frame),
+        _ => next((*ip).cache.branch.if_true, frame),
+    }
 }
 
 pub(super) unsafe extern "C" fn build_tuple(ip: Ip, frame: Frame) -> Step {

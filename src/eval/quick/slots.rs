@@ -12,11 +12,15 @@ use super::*;
 use crate::eval::opcodes::release_binary_operands;
 
 trait Operation {
+    /// Nothing that it runs can reach the operands, so those in variables need no reference of their own.
+    const BORROWS: bool = false;
     unsafe fn fits(cache: &SlotCache, left: *mut PyObject, right: *mut PyObject) -> bool;
     unsafe fn apply(site: Ip, left: *mut PyObject, right: *mut PyObject) -> *mut PyObject;
 }
 
 struct Binary;
+/// [`Binary`] on numbers.
+struct Numeric;
 struct Comparison;
 struct Membership;
 /// Any comparison, by the whole protocol.
@@ -31,6 +35,20 @@ impl Operation for Binary {
     #[inline(always)]
     unsafe fn apply(site: Ip, left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
         (*site).cache.operator.function.unwrap_unchecked()(left, right)
+    }
+}
+
+impl Operation for Numeric {
+    const BORROWS: bool = true;
+
+    #[inline(always)]
+    unsafe fn fits(cache: &SlotCache, left: *mut PyObject, right: *mut PyObject) -> bool {
+        Binary::fits(cache, left, right)
+    }
+
+    #[inline(always)]
+    unsafe fn apply(site: Ip, left: *mut PyObject, right: *mut PyObject) -> *mut PyObject {
+        Binary::apply(site, left, right)
     }
 }
 
@@ -82,9 +100,17 @@ unsafe extern "C" fn operate<O: Operation, A: Source, B: Source, const BRANCHES:
         return guard_failed::<A, B>(ip, frame);
     }
     publish_position(site, frame);
-    let (place, left, right) = (left.place, left.into_owned(), right.into_owned());
-    let result = O::apply(site, left, right);
-    release_binary_operands((*site).opcode, left, right);
+    let place = left.place;
+    let result = if O::BORROWS {
+        let result = O::apply(site, left.boxed().unwrap_unchecked(), right.boxed().unwrap_unchecked());
+        [left.spent(), right.spent()].into_iter().for_each(|spent| Py_XDECREF(spent));
+        result
+    } else {
+        let (left, right) = (left.into_owned(), right.into_owned());
+        let result = O::apply(site, left, right);
+        release_binary_operands((*site).opcode, left, right);
+        result
+    };
     if result.is_null() {
         return raise_at(site, frame, place);
     }
@@ -109,6 +135,7 @@ unsafe fn common_core_type(site: Ip, frame: Frame) -> Option<*mut PyTypeObject> 
     let core = [
         &raw mut PyLong_Type,
         &raw mut PyFloat_Type,
+        &raw mut PyComplex_Type,
         &raw mut PyUnicode_Type,
         &raw mut PyBytes_Type,
         &raw mut PyTuple_Type,
@@ -147,7 +174,12 @@ unsafe fn specialize_on_one_type(site: Ip, frame: Frame) -> Option<Specializatio
     let concatenation = || type_slot!(ty, tp_as_sequence.sq_concat).filter(|_| operator == Operator::Add && !may_grow);
     (*site).cache.operator =
         SlotCache { ty, right_type: ty, function: Some(operator.slot_of(ty).or_else(concatenation)?) };
-    plan("call the operator's slot", "both have the same core type").fusing_two::<Operating<Binary, false>>(site)
+    let plan = plan("call the operator's slot", "both have the same core type");
+    if [&raw mut PyLong_Type, &raw mut PyFloat_Type, &raw mut PyComplex_Type].contains(&ty) {
+        plan.fusing_two::<Operating<Numeric, false>>(site)
+    } else {
+        plan.fusing_two::<Operating<Binary, false>>(site)
+    }
 }
 
 pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame) -> Option<Specialization> {
@@ -164,7 +196,9 @@ pub(super) unsafe fn specialize_comparison(site: Ip, frame: Frame) -> Option<Spe
             type_slot!(ty, tp_as_sequence.sq_contains)?;
             install::<Membership>(site, ty, plan("call sq_contains", "the container's exact type"))
         }
-        comparison if comparison as c_int <= Py_GE => match common_core_type(site, frame) {
+        comparison if comparison as c_int <= Py_GE => match common_core_type(site, frame)
+            .filter(|&ty| ty != &raw mut PyComplex_Type)
+        {
             Some(ty) => install::<Comparison>(site, ty, plan("call tp_richcompare", "both have the same core type")),
             None => {
                 let plan = plan("call PyObject_RichCompare", "the left operand's exact type");

@@ -49,6 +49,8 @@ sequences! {
     Bytes: PyBytes_Type, |bytes, index| box_int((*PyBytes_AS_STRING(bytes).offset(index) as u8).into());
     ByteArray: PyByteArray_Type, |array, index| box_int((*PyByteArray_AS_STRING(array).offset(index) as u8).into());
     Text: PyUnicode_Type, |text, index| Some(latin1_char(PyUnicode_READ_CHAR(text, index).try_into().ok()?));
+    // Without memory, the opcode's function will raise again.
+    WideText: PyUnicode_Type, |text, index| Some(unicode_char(PyUnicode_READ_CHAR(text, index)).inspect_err(|_| PyErr_Clear()).ok()?.into_raw());
 }
 
 struct Dict;
@@ -163,6 +165,9 @@ unsafe fn specialize_core_load(site: Ip, frame: Frame) -> Option<Specialization>
     match () {
         _ if PyList_CheckExact(object) => loading::<List>(INDEX, site),
         _ if PyTuple_CheckExact(object) => loading::<Tuple>(INDEX, site),
+        _ if PyUnicode_CheckExact(object) && PyUnicode_KIND(object) > PyUnicode_1BYTE_KIND => {
+            loading::<WideText>(INDEX, site)
+        }
         _ if PyUnicode_CheckExact(object) => loading::<Text>(INDEX, site),
         _ if PyBytes_CheckExact(object) => loading::<Bytes>(INDEX, site),
         _ if PyByteArray_CheckExact(object) => loading::<ByteArray>(INDEX, site),
@@ -206,18 +211,19 @@ pub(super) unsafe extern "C" fn slice_of_sequence<const OPCODE: u8>(ip: Ip, fram
         &raw mut PyUnicode_Type,
         &raw mut PyTuple_Type,
         &raw mut PyBytes_Type,
-        &raw mut PyByteArray_Type,
         &raw mut PyMemoryView_Type,
         &raw mut PyRange_Type,
     ];
-    let is_core = PyList_CheckExact(sequence) || reads && others.contains(&Py_TYPE(sequence));
+    let is_core =
+        PyList_CheckExact(sequence) || PyByteArray_CheckExact(sequence) || reads && others.contains(&Py_TYPE(sequence));
     if !is_core {
         return generic::run_generically(ip, frame);
     }
     let (site, value) = (ip.add(1), if OPCODE == op::STORE_SUBSCR { *place.sub(1) } else { null_mut() });
     publish_position(site, frame);
     let result = match (reads, PyList_CheckExact(sequence)) {
-        (false, _) => assign_to_list_slice(sequence, start, stop, step, value),
+        (false, true) => assign_to_list_slice(sequence, start, stop, step, value),
+        (false, false) => assign_to_borrowed_slice(sequence, start, stop, step, value),
         (true, true) => copy_list_slice(sequence, start, stop, step),
         (true, false) => with_borrowed_slice(sequence, start, stop, step),
     };
@@ -260,4 +266,18 @@ unsafe extern "C" fn assign_to_list_slice(
 unsafe extern "C" fn with_borrowed_slice(sequence: Object, start: Object, stop: Object, step: Object) -> Object {
     let mut slice = PySliceObject { ob_base: PyObject_HEAD_INIT(&raw mut PySlice_Type), start, stop, step };
     (*(*Py_TYPE(sequence)).tp_as_mapping).mp_subscript.unwrap_unchecked()(sequence, (&raw mut slice).cast())
+}
+
+/// A NULL `value` deletes. NULL after an exception.
+#[inline(never)]
+unsafe extern "C" fn assign_to_borrowed_slice(
+    sequence: Object,
+    start: Object,
+    stop: Object,
+    step: Object,
+    value: Object,
+) -> Object {
+    let mut slice = PySliceObject { ob_base: PyObject_HEAD_INIT(&raw mut PySlice_Type), start, stop, step };
+    let assign = (*(*Py_TYPE(sequence)).tp_as_mapping).mp_ass_subscript.unwrap_unchecked();
+    if assign(sequence, (&raw mut slice).cast(), value) < 0 { null_mut() } else { sequence }
 }

@@ -117,6 +117,8 @@ unsafe fn link_jump(ip: Ip, first: Ip, relay: &mut Ip) {
     let opcode = (*ip).opcode;
     if matches!(opcode, op::JUMP_ABSOLUTE | op::JUMP_FORWARD | op::FOR_ITER) {
         (*ip).cache.branch.if_true = land(target_of(ip));
+    } else if matches!(opcode, op::LIST_APPEND | op::MAP_ADD) {
+        (*ip).cache.branch.if_true = land(ip.add(1));
     } else if is_branch(opcode) {
         let mut target = land(target_of(ip));
         if closes_unwatched_loop(ip, target) {
@@ -141,6 +143,7 @@ unsafe fn leads_a_fusion(load: Ip) -> bool {
         op::LOAD_ATTR
             | op::LOAD_METHOD
             | op::UNPACK_SEQUENCE
+            | op::LIST_APPEND
             | op::RETURN_VALUE
             | op::POP_JUMP_IF_FALSE
             | op::POP_JUMP_IF_TRUE
@@ -163,6 +166,7 @@ pub(super) unsafe fn initial_handler(ip: Ip, code: *mut PyCodeObject) -> Handler
             POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE => branches::branch_on_truth::<Local>,
             RETURN_VALUE if depth == 0 => frames::return_value::<Local>,
             STORE_FAST => copy_to_local::<Local>,
+            LIST_APPEND => append_to_list::<Local>,
             LOAD_FAST if pairs() => load_two::<Local, Local>,
             LOAD_CONST if pairs() => load_two::<Local, Constant>,
             _ => load::<Local>,
@@ -198,7 +202,8 @@ pub(super) unsafe fn initial_handler(ip: Ip, code: *mut PyCodeObject) -> Handler
         BUILD_TUPLE if (*ip).arg > 0 => build_tuple,
         GET_ITER => iteration::get_iterator,
         GET_YIELD_FROM_ITER if generators::leads_to_delegation(ip) => generators::begin_delegation::<false>,
-        LIST_APPEND => append_to_list,
+        LIST_APPEND => append_to_list::<Stack>,
+        MAP_ADD => add_to_dict,
         JUMP_ABSOLUTE if closes_unwatched_loop(ip, (*ip).cache.branch.if_true) => loop_back,
         JUMP_ABSOLUTE | JUMP_FORWARD => jump,
         POP_JUMP_IF_FALSE | POP_JUMP_IF_TRUE => branches::branch_on_truth::<Stack>,

@@ -169,7 +169,7 @@ pub unsafe fn push(deque: Deque, side: Side, item: Owned) -> PyResult<()> {
 pub unsafe fn fill_block(deque: Deque, iterator: *mut PyObject) {
     let (end, size) = ((*deque).ends[RIGHT], Py_SIZE(deque));
     let room = ((edge(RIGHT) - end.index) as usize).min((*deque).maxlen.saturating_sub(size as usize));
-    let taken = take_ready_items(iterator, end.place().add(1), room);
+    let taken = take_ready_items(iterator, std::ptr::slice_from_raw_parts_mut(end.place().add(1), room));
     (*deque).ends[RIGHT].index += taken as Py_ssize_t;
     (*deque).state += taken;
     Py_SET_SIZE(deque, size + taken as Py_ssize_t);

@@ -61,12 +61,18 @@ unsafe fn extract_oldest(root: *mut Link) -> Option<Owned> {
     if (*root).newer == root { None } else { extract((*root).newer) }
 }
 
+/// Whether a lone argument is its own key.
+#[inline(always)]
+unsafe fn is_own_key(argument: *mut PyObject) -> bool {
+    PyLong_CheckExact(argument) || PyUnicode_CheckExact(argument)
+}
+
 #[inline(always)]
 unsafe fn lru_cache_make_key(args: *mut PyObject, keywords: *mut PyObject, typed: bool) -> PyResult {
     let (positional, has_keywords) = (tuple_items(args), !keywords.is_null() && PyDict_GET_SIZE(keywords) > 0);
     if !typed && !has_keywords {
         return Ok(Owned::new_ref(match *positional {
-            [only] if PyLong_CheckExact(only) || PyUnicode_CheckExact(only) => only,
+            [only] if is_own_key(only) => only,
             _ => args,
         }));
     }
@@ -101,14 +107,22 @@ unsafe fn composite_key(positional: &[*mut PyObject], keywords: *mut PyObject, t
 }
 
 unsafe fn lru_cache_call(this: *mut LruCache, args: *mut PyObject, keywords: *mut PyObject) -> PyResult {
-    let compute = || {
-        (*this).misses += 1;
-        PyObject_Call((*this).func, args, keywords).owned()
-    };
+    let compute = move || PyObject_Call((*this).func, args, keywords).owned();
     if (*this).maxsize == Some(0) {
+        (*this).misses += 1;
         return compute();
     }
-    let key = lru_cache_make_key(args, keywords, (*this).typed)?;
+    recall_or_compute(this, lru_cache_make_key(args, keywords, (*this).typed)?, compute)
+}
+
+pub(super) unsafe fn call_with_plain_key(this: *mut PyObject, args: &[*mut PyObject]) -> Option<PyResult> {
+    let (this, &[key]) = (this.cast::<LruCache>(), args) else { return None };
+    let is_plain = is_own_key(key) && !(*this).typed && (*this).maxsize != Some(0);
+    is_plain.then(|| recall_or_compute(this, Owned::new_ref(key), move || call((*this).func, args)))
+}
+
+#[inline(always)]
+unsafe fn recall_or_compute(this: *mut LruCache, key: Owned, compute: impl FnOnce() -> PyResult) -> PyResult {
     let hash = quick_hash(*key)?;
     if let Some(found) = dict_find_hashed((*this).cache, *key, hash)? {
         (*this).hits += 1;
@@ -122,6 +136,7 @@ unsafe fn lru_cache_call(this: *mut LruCache, args: *mut PyObject, keywords: *mu
         }
         return Ok(Owned::new_ref((*found.cast::<Link>()).result));
     }
+    (*this).misses += 1;
     let result = compute()?;
     match (*this).maxsize {
         None => insertdict((*this).cache.cast(), *key, hash, *result)?,

@@ -91,6 +91,15 @@ unsafe fn require_callable(function: *mut PyObject) -> PyResult<()> {
     }
 }
 
+#[inline(always)]
+pub unsafe fn array_call_of_functool(ty: *mut PyTypeObject) -> Option<ArrayCall> {
+    Some(match () {
+        _ if ty == &raw mut lru_cache::LRU_CACHE => lru_cache::call_with_plain_key,
+        _ if ty == &raw mut partial::PARTIAL => |this, args| Some(partial::call_with(this.cast(), args, null_mut())),
+        _ => return None,
+    })
+}
+
 static mut FUNCTOOLS_MODULE: PyModuleDef = PyModuleDef::new(
     c"_functools",
     c"The native parts of the functools module.",

@@ -3,7 +3,7 @@
 use super::*;
 
 #[repr(C)]
-struct Partial {
+pub(super) struct Partial {
     ob_base: PyObject,
     function: *mut PyObject,
     /// An exact tuple and an exact dict.
@@ -56,19 +56,19 @@ unsafe fn partial_new(ty: *mut PyTypeObject, args: &[*mut PyObject], keywords: *
 }
 
 unsafe fn partial_call(this: *mut Partial, args: *mut PyObject, keywords: *mut PyObject) -> PyResult {
+    call_with(this, tuple_items(args), keywords)
+}
+
+pub(super) unsafe fn call_with(this: *mut Partial, given: &[*mut PyObject], keywords: *mut PyObject) -> PyResult {
     let [function, stored_args, stored_keywords] = parts(this);
-    let target = if PyMethod_Check(*function) { (*function.cast::<PyMethodObject>()).im_func } else { *function };
-    let merged = match PyDict_GET_SIZE(*stored_keywords) {
-        0 => None,
-        // Only a function in C could keep or change the dict that it is given.
-        _ if keywords.is_null() && PyFunction_Check(target) => Some(stored_keywords.clone()),
-        _ => Some(merged_keywords(*stored_keywords, keywords)?),
-    };
+    let has_keywords = PyDict_GET_SIZE(*stored_keywords) > 0;
+    let merged = has_keywords.then(|| merged_keywords(*stored_keywords, keywords)).transpose()?;
     let keywords = merged.as_deref().copied().unwrap_or(keywords);
-    let (stored, given) = (tuple_items(*stored_args), tuple_items(args));
+    let stored = tuple_items(*stored_args);
     let (mut few, count) = ([null_mut(); 8], stored.len() + given.len());
     if count > few.len() {
-        return PyObject_Call(*function, *PySequence_Concat(*stored_args, args).owned()?, keywords).owned();
+        return PyObject_Call(*function, *PySequence_Concat(*stored_args, *new_tuple(given)?).owned()?, keywords)
+            .owned();
     }
     few.iter_mut().zip(stored.iter().chain(given)).for_each(|(place, &argument)| *place = argument);
     _PyObject_FastCallDict(*function, few.as_ptr(), count as Py_ssize_t, keywords).owned()

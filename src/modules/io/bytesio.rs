@@ -54,7 +54,7 @@ unsafe fn reallocate(stream: *mut BytesIO, capacity: usize) -> PyResult<()> {
     }
     if is_shared(stream) || capacity == 0 {
         let (kept, own) = (contents(stream)?, PyBytes_FromStringAndSize(null(), capacity as Py_ssize_t).check()?);
-        PyBytes_AS_STRING(own).cast::<u8>().copy_from(kept.as_ptr(), kept.len().min(capacity));
+        copy_bytes(kept.as_ptr(), PyBytes_AS_STRING(own), kept.len().min(capacity));
         Py_SETREF(&raw mut (*stream).buf, own);
         return Ok(());
     }

@@ -2,6 +2,7 @@
 //!
 //! Each keeps an array of indices into its pool. They differ only in their [`Scheme`] for stepping that array.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use super::*;
@@ -220,36 +221,106 @@ unsafe fn renew_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
     Ok(result)
 }
 
-/// Makes a copy of the last result the last result.
+/// Steps to the next result, if there is one, and tells `put` each place that changes and its new item, borrowed.
 #[inline(always)]
-unsafe fn copy_result<S: Scheme>(this: *mut Chooser<S>) -> PyResult {
-    // Allocating can run a finalizer that steps this iterator, so the items are read after it.
-    let fill = |places| copy_many_references(tuple_items((*this).result), places);
-    let copy = tuple_filled_by(Py_SIZE((*this).result), fill).owned()?;
-    Py_SETREF(&raw mut (*this).result, Py_NewRef(*copy));
-    Ok(copy)
+unsafe fn step<S: Scheme>(this: *mut Chooser<S>, put: impl Fn(usize, *mut PyObject)) -> bool {
+    let (scheme, pool) = ((*this).scheme, tuple_items((*this).pool));
+    if likely(
+        !(*this).stopped
+            && scheme.advance(
+                pool,
+                indices(this),
+                #[inline(always)]
+                |position, index| put(position, scheme.item(pool, position, index)),
+            ),
+    ) {
+        return true;
+    }
+    (*this).stopped = true;
+    false
 }
 
-unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> *mut PyObject {
-    if (*this).stopped {
-        return null_mut();
-    }
+/// The next result, when someone has kept the last.
+#[inline(never)]
+unsafe fn next_in_new_tuple<S: Scheme>(this: *mut Chooser<S>) -> *mut PyObject {
     if (*this).result.is_null() {
         return renew_result(this).into_c();
     }
-    let Ok(result) = reusable_tuple((*this).result).map_or_else(|| copy_result(this), Ok) else { return null_mut() };
-    let (scheme, pool, places) = ((*this).scheme, tuple_items((*this).pool), _PyTuple_ITEMS(*result));
-    let chose = |position: usize, index| {
-        let item = scheme.item(pool, position, index);
+    let width = Py_SIZE((*this).result);
+    // Allocating can run a finalizer that steps this iterator, so nothing is read until then.
+    let fill = |places: *mut *mut PyObject| {
+        for (position, &item) in tuple_items((*this).result).iter().enumerate() {
+            *places.add(position) = item;
+            keep_loop_rolled();
+        }
+        step(this, |position, item| *places.add(position) = item);
+        count_references(c_slice(places, width));
+    };
+    let Ok(result) = tuple_filled_by(width, fill).owned() else { return null_mut() };
+    Py_SETREF(&raw mut (*this).result, Py_NewRef(*result));
+    (*this).stopped |= width == 0;
+    if (*this).stopped { null_mut() } else { result.into_raw() }
+}
+
+unsafe fn chooser_next<S: Scheme>(this: *mut Chooser<S>) -> *mut PyObject {
+    let result = (*this).result;
+    if (*this).stopped {
+        return null_mut();
+    }
+    if result.is_null() || Py_REFCNT(result) != 1 {
+        return next_in_new_tuple(this);
+    }
+    let replace = |position, item| {
         // The pool keeps the old item alive.
-        (*places.add(position).replace(item)).ob_refcnt -= 1;
+        (*_PyTuple_ITEMS(result).add(position).replace(item)).ob_refcnt -= 1;
         Py_INCREF(item);
     };
-    if likely(!(*this).stopped && scheme.advance(pool, indices(this), chose)) {
-        return result.into_raw();
+    if step(this, replace) { reusable_tuple(result).into_raw() } else { null_mut() }
+}
+
+pub(super) unsafe fn take_from_chooser(this: *mut PyObject, room: &mut [*mut PyObject]) -> usize {
+    match Py_TYPE(this) {
+        ty if ty == &raw mut PRODUCT => take_results::<Product>(this.cast(), room),
+        ty if ty == &raw mut COMBINATIONS => take_results::<Combinations<1>>(this.cast(), room),
+        ty if ty == &raw mut COMBINATIONS_WITH_REPLACEMENT => take_results::<Combinations<0>>(this.cast(), room),
+        ty if ty == &raw mut PERMUTATIONS => take_results::<Permutations>(this.cast(), room),
+        _ => 0,
     }
-    (*this).stopped = true;
-    null_mut()
+}
+
+#[inline(never)]
+unsafe fn take_results<S: Scheme>(this: *mut Chooser<S>, room: &mut [*mut PyObject]) -> usize {
+    #[inline(always)]
+    unsafe fn of_width<S: Scheme, const N: usize>(this: *mut Chooser<S>, room: &mut [*mut PyObject]) -> usize {
+        let (scheme, pool, indices) = ((*this).scheme, tuple_items((*this).pool), indices(this));
+        let items = _PyTuple_ITEMS((*this).result).cast::<[*mut PyObject; N]>().read().map(Cell::new);
+        let chose = |position: usize, index| items[position].set(scheme.item(pool, position, index));
+        let taken = take_as_tuples(room, || {
+            (*this).stopped = !scheme.advance(pool, indices, chose);
+            (!(*this).stopped).then(|| items.each_ref().map(Cell::get))
+        });
+        // The step that finds the end has a tuple of its own too.
+        if (*this).stopped {
+            Py_SETREF(
+                &raw mut (*this).result,
+                tuple_from_fn(N as Py_ssize_t, |at| Py_NewRef(items[at as usize].get())),
+            );
+        } else if let Some(&last) = room[..taken].last() {
+            Py_SETREF(&raw mut (*this).result, Py_NewRef(last));
+        }
+        taken
+    }
+    let result = (*this).result;
+    if (*this).stopped || result.is_null() || Py_REFCNT(result) == 1 {
+        return 0;
+    }
+    match Py_SIZE(result) {
+        2 => of_width::<S, 2>(this, room),
+        3 => of_width::<S, 3>(this, room),
+        4 => of_width::<S, 4>(this, room),
+        5 => of_width::<S, 5>(this, room),
+        _ => 0,
+    }
 }
 
 unsafe fn chooser_reduce<S: Scheme>(this: *mut Chooser<S>) -> PyResult {

@@ -3,7 +3,7 @@
 use super::*;
 
 #[repr(C)]
-struct Count {
+pub(super) struct Count {
     ob_base: PyObject,
     /// The next number, while `long_cnt` is NULL: that is, for ints that fit and go up by one.
     cnt: Py_ssize_t,
@@ -51,6 +51,12 @@ unsafe fn count_nextlong(this: *mut Count) -> PyResult {
     Ok(number)
 }
 
+pub(super) unsafe fn take_from_count(this: *mut Count, room: &mut [*mut PyObject]) -> usize {
+    let taken = take_as_ints(room, (*this).cnt as i64..i64::MAX);
+    (*this).cnt += taken as Py_ssize_t;
+    taken
+}
+
 unsafe fn count_repr(this: *mut Count) -> PyResult {
     let (name, number, step) = (CText(_PyType_Name(Py_TYPE(this))), count_peek(this)?, (*this).long_step);
     if plain_int(step) == Some(1) {
@@ -74,7 +80,7 @@ pub(super) static mut COUNT: PyTypeObject = PyTypeObject {
 };
 
 #[repr(C)]
-struct Cycle {
+pub(super) struct Cycle {
     ob_base: PyObject,
     /// NULL once the items come from `saved`.
     it: *mut PyObject,
@@ -120,6 +126,14 @@ unsafe fn replay(this: *mut Cycle) -> Option<Owned> {
     saved.get(index).map(|&item| Owned::new_ref(item))
 }
 
+/// It stops before the last item of a round.
+pub(super) unsafe fn take_from_cycle(this: *mut Cycle, room: &mut [*mut PyObject]) -> usize {
+    let saved = if (*this).it.is_null() { list_items((*this).saved) } else { &[] };
+    let taken = take_from_array(saved.get((*this).index as usize..saved.len().saturating_sub(1)).unwrap_or(&[]), room);
+    (*this).index += taken as Py_ssize_t;
+    taken
+}
+
 unsafe fn cycle_reduce(this: *mut Cycle) -> PyResult {
     if !(*this).it.is_null() {
         return (Py_TYPE(this), ((*this).it,), ((*this).saved, c_int::from((*this).replaying))).into_py();
@@ -143,7 +157,7 @@ pub(super) static mut CYCLE: PyTypeObject = tool_type!(Cycle: it, saved; c"itert
         next: cycle_next, reduce: cycle_reduce, setstate: cycle_setstate);
 
 #[repr(C)]
-struct Repeat {
+pub(super) struct Repeat {
     ob_base: PyObject,
     element: *mut PyObject,
     /// Negative for no end.
@@ -165,6 +179,16 @@ unsafe fn repeat_next(this: *mut Repeat) -> Option<Owned> {
         _ => {}
     }
     Some(Owned::new_ref((*this).element))
+}
+
+pub(super) unsafe fn take_from_repeat(this: *mut Repeat, room: &mut [*mut PyObject]) -> usize {
+    let taken = room.len().min((*this).cnt as usize);
+    room[..taken].fill((*this).element);
+    (*(*this).element).ob_refcnt += taken as Py_ssize_t;
+    if (*this).cnt > 0 {
+        (*this).cnt -= taken as Py_ssize_t;
+    }
+    taken
 }
 
 unsafe fn repeat_repr(this: *mut Repeat) -> PyResult {

@@ -107,7 +107,7 @@ pub(super) static mut COMPRESS: PyTypeObject = tool_type!(Compress: data, select
 const NO_STOP: Py_ssize_t = -1;
 
 #[repr(C)]
-struct Islice {
+pub(super) struct Islice {
     ob_base: PyObject,
     /// NULL once exhausted.
     it: *mut PyObject,
@@ -167,6 +167,19 @@ unsafe fn islice_next(this: *mut Islice) -> Option<Owned> {
         Py_CLEAR(&raw mut (*this).it);
     }
     item
+}
+
+pub(super) unsafe fn take_from_islice(this: *mut Islice, room: &mut [*mut PyObject]) -> usize {
+    let Islice { it, next, stop, step, cnt, .. } = *this;
+    let end = if stop == NO_STOP { PY_SSIZE_T_MAX } else { stop };
+    if it.is_null() || step != 1 || cnt != next || cnt >= end {
+        return 0;
+    }
+    let most = room.len().min((end - cnt) as usize);
+    let taken = take_ready_items(it, &mut room[..most]);
+    (*this).cnt += taken as Py_ssize_t;
+    (*this).next = (*this).cnt;
+    taken
 }
 
 unsafe fn islice_reduce(this: *mut Islice) -> PyResult {

@@ -3,7 +3,7 @@
 use super::*;
 
 #[repr(C)]
-struct Chain {
+pub(super) struct Chain {
     ob_base: PyObject,
     /// Yields the iterables; NULL once exhausted.
     source: *mut PyObject,
@@ -30,6 +30,16 @@ unsafe fn chain_next(this: *mut Chain) -> PyResult<Option<Owned>> {
 #[inline(never)]
 unsafe fn pull_from_chain(this: *mut Chain) -> PyResult<Option<Owned>> {
     while !(*this).source.is_null() {
+        // A list's iterator that nobody else has need not be told that it has ended.
+        let active = (*this).active;
+        if !active.is_null()
+            && Py_TYPE(active) == &raw mut PyListIter_Type
+            && Py_REFCNT(active) == 1
+            && waiting_items(active).is_empty()
+        {
+            Py_CLEAR(&raw mut (*this).active);
+            continue;
+        }
         if let Some(active) = Owned::new_ref_or_none((*this).active) {
             if let Some(item) = pull_or_end(*active)? {
                 return Ok(Some(item));
@@ -38,7 +48,10 @@ unsafe fn pull_from_chain(this: *mut Chain) -> PyResult<Option<Owned>> {
             continue;
         }
         let iterable = pull(*Owned::new_ref((*this).source));
-        let active = iterable.and_then(|iterable| iterator_of(*iterable));
+        let active = iterable.and_then(|iterable| match PyList_CheckExact(*iterable) {
+            true => new_index_iterator(&raw mut PyListIter_Type, *iterable),
+            false => iterator_of(*iterable),
+        });
         let active = active.inspect_err(|_| Py_CLEAR(&raw mut (*this).source))?;
         let first = ready_item(*active);
         Py_XSETREF(&raw mut (*this).active, active.into_raw());
@@ -47,6 +60,10 @@ unsafe fn pull_from_chain(this: *mut Chain) -> PyResult<Option<Owned>> {
         }
     }
     Ok(None)
+}
+
+pub(super) unsafe fn take_from_chain(this: *mut Chain, room: &mut [*mut PyObject]) -> usize {
+    if (*this).source.is_null() || (*this).active.is_null() { 0 } else { take_ready_items((*this).active, room) }
 }
 
 unsafe fn chain_reduce(this: *mut Chain) -> PyResult {
@@ -129,6 +146,12 @@ unsafe fn zip_longest_next(this: *mut ZipLongest) -> PyResult<Option<Owned>> {
     if (*this).numactive <= 0 {
         return Ok(None);
     }
+    ready_pair((*this).result, (*this).ittuple, Some((*this).fillvalue))
+        .map_or_else(|| pull_or_fill(this), |pair| Ok(Some(pair)))
+}
+
+#[inline(never)]
+unsafe fn pull_or_fill(this: *mut ZipLongest) -> PyResult<Option<Owned>> {
     let size = (*this).tuplesize;
     let result = reusable_tuple((*this).result).map_or_else(|| PyTuple_New(size).owned(), Ok)?;
     for index in 0..size {

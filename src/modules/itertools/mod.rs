@@ -46,6 +46,19 @@ unsafe fn iterator_of(iterable: *mut PyObject) -> PyResult {
     PyObject_GetIter(iterable).owned()
 }
 
+/// [`take_ready_items`] for the tools that can.
+#[inline(always)]
+pub unsafe fn take_from_itertool(tool: *mut PyObject, room: &mut [*mut PyObject]) -> usize {
+    match Py_TYPE(tool) {
+        ty if ty == &raw mut joining::CHAIN => joining::take_from_chain(tool.cast(), room),
+        ty if ty == &raw mut filters::ISLICE => filters::take_from_islice(tool.cast(), room),
+        ty if ty == &raw mut endless::CYCLE => endless::take_from_cycle(tool.cast(), room),
+        ty if ty == &raw mut endless::REPEAT => endless::take_from_repeat(tool.cast(), room),
+        ty if ty == &raw mut endless::COUNT => endless::take_from_count(tool.cast(), room),
+        _ => combinatorics::take_from_chooser(tool, room),
+    }
+}
+
 static mut ITERTOOLS_MODULE: PyModuleDef = PyModuleDef::new(
     c"itertools",
     c"Building blocks for iterators.",

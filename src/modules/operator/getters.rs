@@ -80,8 +80,9 @@ unsafe fn attrgetter_new(ty: *mut PyTypeObject, names: &[*mut PyObject]) -> PyRe
 }
 
 unsafe fn attrgetter_call(getter: *mut Getter, object: *mut PyObject) -> PyResult {
-    fetch((*getter).extra, |path| {
-        tuple_items(path).iter().try_fold(Owned::new_ref(object), |owner, &name| getattr(*owner, name))
+    fetch((*getter).extra, |path| match *tuple_items(path) {
+        [name] => getattr(object, name),
+        ref names => names.iter().try_fold(Owned::new_ref(object), |owner, &name| getattr(*owner, name)),
     })
 }
 
@@ -101,6 +102,15 @@ unsafe fn methodcaller_call(caller: *mut Getter, object: *mut PyObject) -> PyRes
     let (name, arguments) = tuple_items((*caller).args).split_at(1);
     let method = getattr(object, name[0])?;
     _PyObject_FastCallDict(*method, arguments.as_ptr(), arguments.len() as Py_ssize_t, (*caller).extra).owned()
+}
+
+#[inline(always)]
+pub unsafe fn array_call_of_getter(ty: *mut PyTypeObject) -> Option<ArrayCall> {
+    Some(match () {
+        _ if ty == &raw mut ITEMGETTER => |this, args| (args.len() == 1).then(|| itemgetter_call(this.cast(), args[0])),
+        _ if ty == &raw mut ATTRGETTER => |this, args| (args.len() == 1).then(|| attrgetter_call(this.cast(), args[0])),
+        _ => return None,
+    })
 }
 
 unsafe fn keywords_of(getter: *mut Getter) -> Option<*mut PyObject> {

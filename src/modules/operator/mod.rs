@@ -2,7 +2,7 @@
 
 mod getters;
 
-pub use getters::get_item_at_once;
+pub use getters::{array_call_of_getter, get_item_at_once};
 
 use crate::python::*;
 

@@ -66,7 +66,7 @@ unsafe fn reallocate(array: *mut PyByteArrayObject, size: usize, allocated: usiz
         return false;
     }
     if old != start {
-        block.copy_from_nonoverlapping(start.cast(), size.min(Py_SIZE(array) as usize));
+        copy_bytes(start, block, size.min(Py_SIZE(array) as usize));
         PyObject_Free(old.cast());
     }
     ((*array).ob_bytes, (*array).ob_start, (*array).ob_alloc) = (block.cast(), block.cast(), allocated as Py_ssize_t);

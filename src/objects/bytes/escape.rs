@@ -7,6 +7,16 @@ use crate::algo::digits::digit_value;
 use crate::algo::text::copy_slice;
 use crate::python::*;
 
+/// The two digits of each byte, the first in the low half.
+static HEXADECIMAL_PAIRS: [u16; 256] = {
+    let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [0; 256], 0);
+    while byte < pairs.len() {
+        pairs[byte] = u16::from_le_bytes([digits[byte / 16], digits[byte % 16]]);
+        byte += 1;
+    }
+    pairs
+};
+
 /// The few ASCII characters that stand for one character.
 #[derive(Clone, Copy)]
 pub struct EscapeSequence {
@@ -55,8 +65,8 @@ impl EscapeSequence {
 
     #[inline(always)]
     fn with_digits<const DIGITS: usize>(letter: u8, ch: u32) -> Self {
-        let digit = |place: usize| u64::from(b"0123456789abcdef"[(ch >> (4 * place)) as usize & 0xf]);
-        let digits = (0..DIGITS).fold(0, |digits, place| digits << 8 | digit(place));
+        let pair = |place: usize| u64::from(HEXADECIMAL_PAIRS[(ch >> (8 * place)) as usize & 0xff]);
+        let digits = (0..DIGITS / 2).fold(0, |digits, place| digits << 16 | pair(place));
         let text = u128::from(digits) << 16 | u128::from(u16::from_le_bytes([b'\\', letter]));
         EscapeSequence { text, length: 2 + DIGITS }
     }
@@ -66,6 +76,16 @@ impl EscapeSequence {
     pub fn write_into(self, room: &mut [u8]) -> usize {
         room[..Self::ROOM].copy_from_slice(&self.text.to_le_bytes());
         self.length
+    }
+
+    /// Writes at `cursor`, which has [`ROOM`](Self::ROOM), and moves it on.
+    #[inline(always)]
+    pub unsafe fn put(self, cursor: &mut *mut u8) {
+        cursor.cast::<u64>().write_unaligned(self.text as u64);
+        if self.length > size_of::<u64>() {
+            cursor.cast::<u64>().add(1).write_unaligned((self.text >> u64::BITS) as u64);
+        }
+        *cursor = cursor.add(self.length);
     }
 
     #[inline(always)]
@@ -133,21 +153,20 @@ fn escaped_length(text: &[u8], quote: u8) -> usize {
 
 fn escape_into(out: &mut [u8], text: &[u8], quote: u8) {
     if out.len() == text.len() {
-        return out.copy_from_slice(text);
+        return copy_slice(out, text);
     }
     let mut at = 0;
     for &byte in text {
-        let escape = EscapeSequence::in_literal(byte.into())
-            .or_else(|| (byte == quote).then(|| EscapeSequence::of(&[b'\\', quote])));
-        match escape {
-            Some(escape) => {
-                copy_slice(&mut out[at..], &escape);
-                at += escape.len();
-            }
-            None => {
-                out[at] = byte;
-                at += 1;
-            }
+        if EscapeSequence::is_plain(byte.into()) && byte != quote {
+            out[at] = byte;
+            at += 1;
+        } else if !matches!(byte, b'\t' | b'\n' | b'\r' | b' '..=b'~') {
+            out[at..at + 4].copy_from_slice(&EscapeSequence::with_digits::<2>(b'x', byte.into()));
+            at += 4;
+        } else {
+            let letter = EscapeSequence::in_literal(byte.into()).map_or(quote, |escape| (escape.text >> 8) as u8);
+            out[at..at + 2].copy_from_slice(&[b'\\', letter]);
+            at += 2;
         }
     }
 }

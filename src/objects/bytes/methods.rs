@@ -78,6 +78,7 @@ impl ByteString {
         #[inline(always)]
         move |range| match kind {
             _ if range.len() == whole.len() && PyBytes_CheckExact(string) => Ok(Owned::new_ref(string)),
+            Self::Bytes if let Some(part) = short_part(whole, &range) => Ok(part),
             Self::Bytes => copied_bytes(&whole[range]),
             Self::Array => kind.copy(&whole[range]),
         }

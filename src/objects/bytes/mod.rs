@@ -89,6 +89,16 @@ pub unsafe extern "C" fn PyBytes_FromStringAndSize(start: *const c_char, size: P
         .into_c()
 }
 
+/// Part of some bytes as a new object, if that is short enough for a copy of one fixed size, which has no branch.
+#[inline(always)]
+unsafe fn short_part(whole: &[u8], part: &std::ops::Range<usize>) -> Option<Owned> {
+    let (length, window) = (part.end - part.start, *whole.get(part.start..)?.first_chunk::<16>()?);
+    let size = field_offset!(PyBytesObject, ob_sval) as usize + window.len();
+    let block = (2..window.len()).contains(&length).then(|| ready_object_block(size))?.check().ok()?;
+    PyBytes_AS_STRING(block.cast()).cast::<[u8; 16]>().write(window);
+    allocate(length, |_| block).ok()
+}
+
 /// [`new_bytes`], in line.
 #[inline(always)]
 unsafe fn copied_bytes(contents: &[u8]) -> PyResult {

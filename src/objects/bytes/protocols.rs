@@ -109,11 +109,15 @@ pub static mut PyBytesIter_Type: PyTypeObject = index_iterator_type(
     unaryfunc!(|iterator: *mut IndexIterator| next_byte(iterator, PyBytes_AS_STRING)),
 );
 
+unsafe extern "C" fn bytes_dealloc(bytes: *mut PyObject) {
+    if PyBytes_CheckExact(bytes) { PyObject_Free(bytes.cast()) } else { free_instance(bytes) }
+}
+
 #[unsafe(no_mangle)]
 pub static mut PyBytes_Type: PyTypeObject = PyTypeObject {
     tp_basicsize: PyBytesObject_SIZE,
     tp_itemsize: 1,
-    tp_dealloc: destructor!(free_instance::<PyObject>),
+    tp_dealloc: Some(bytes_dealloc),
     tp_repr: reprfunc!(bytes_repr),
     tp_as_number: static_table!(PyNumberMethods { nb_remainder: binaryfunc!(bytes_mod) }),
     tp_as_sequence: static_table!(PySequenceMethods {

@@ -3,35 +3,34 @@
 //! Making a list or a tuple can start the collector, so these methods hold a `Buffer`, which pins a `bytearray`.
 
 use super::ctype::is_space;
-use crate::algo::text::{self, Side};
+use crate::algo::text::{self, Side, Spaces};
 use crate::python::*;
 
 type Object = *mut PyObject;
 
 #[inline(always)]
-unsafe fn separator_buffer(separator: Object) -> PyResult<Buffer> {
-    let separator = Buffer::get(separator)?;
+unsafe fn nonempty(separator: &Buffer) -> PyResult<&[u8]> {
     if separator.is_empty() { raise!(PyExc_ValueError, "empty separator") } else { Ok(separator) }
 }
 
-pub(super) unsafe fn bytes_split(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
+/// With `BACKWARD`, the list is made from the last piece to the first.
+#[inline(always)]
+unsafe fn split<const BACKWARD: bool>(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
     let (whole, room, limit) = (Buffer::get(string)?, room_for_pieces(maxsplit), maxsplit as usize);
-    let cut = ByteString::slicer(string);
-    match separator {
-        Some(separator) => list_of_pieces(room, text::split(&whole, &separator_buffer(separator)?, limit), cut),
-        None => list_of_pieces(room, text::split_whitespace(&whole, limit, is_space), cut),
-    }
+    let (cut, spaces) = (ByteString::slicer(string), Spaces { one: is_space, in_lanes: is_space });
+    let Some(separator) = separator else {
+        return list_of_pieces(room, text::split_whitespace::<_, BACKWARD>(&whole, limit, spaces), cut);
+    };
+    let separator = Buffer::get(separator)?;
+    list_of_pieces(room, text::split::<_, BACKWARD>(&whole, nonempty(&separator)?, limit), cut)
+}
+
+pub(super) unsafe fn bytes_split(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
+    split::<false>(string, separator, maxsplit)
 }
 
 pub(super) unsafe fn bytes_rsplit(string: Object, separator: Option<Object>, maxsplit: Py_ssize_t) -> PyResult {
-    let (whole, room, limit) = (Buffer::get(string)?, room_for_pieces(maxsplit), maxsplit as usize);
-    let cut = ByteString::slicer(string);
-    let list = match separator {
-        Some(separator) => list_of_pieces(room, text::rsplit(&whole, &separator_buffer(separator)?, limit), cut),
-        None => list_of_pieces(room, text::rsplit_whitespace(&whole, limit, is_space), cut),
-    }?;
-    PyList_Reverse(*list).check()?;
-    Ok(list)
+    split::<true>(string, separator, maxsplit).inspect(|list| _ = PyList_Reverse(**list))
 }
 
 pub(super) unsafe fn bytes_splitlines(string: Object, keep_ends: IntFlag) -> PyResult {
@@ -40,7 +39,8 @@ pub(super) unsafe fn bytes_splitlines(string: Object, keep_ends: IntFlag) -> PyR
 }
 
 unsafe fn partition(string: Object, separator: Object, side: Side) -> PyResult {
-    let (whole, needle, kind) = (Buffer::get(string)?, separator_buffer(separator)?, ByteString::of(string));
+    let (whole, needle, kind) = (Buffer::get(string)?, Buffer::get(separator)?, ByteString::of(string));
+    nonempty(&needle)?;
     // An immutable result reuses the operands, whatever their class.
     let reuse =
         |object, contents| if kind == ByteString::Bytes { Ok(Owned::new_ref(object)) } else { kind.copy(contents) };

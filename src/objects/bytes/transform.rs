@@ -58,7 +58,8 @@ pub(super) unsafe fn bytes_expandtabs(string: Object, tab_size: c_int) -> PyResu
 pub(super) unsafe fn bytes_replace(string: Object, old: Buffer, new: Buffer, limit: Py_ssize_t) -> PyResult {
     let whole = ByteString::contents(string);
     let count = text::count(whole, &old, limit as usize);
-    if count == 0 || old.is_empty() && new.is_empty() {
+    // In 3.7 an empty string stays empty if there is a limit, even where `old` is empty too.
+    if count == 0 || old.is_empty() && new.is_empty() || limit > 0 && whole.is_empty() {
         return unchanged(string);
     }
     let Some(length) = text::replaced_len(whole.len(), old.len(), new.len(), count) else {
@@ -83,10 +84,15 @@ pub(super) unsafe fn bytes_translate(string: Object, table: Object, delete: Opti
         let mut writer = BytesWriter::with_capacity(old.len())?;
         let (out, mut length) = (writer.spare(old.len())?, 0);
         // Writing every byte and advancing past only those that stay avoids a branch.
-        for &byte in old {
-            out[length] = table[usize::from(byte)];
-            length += usize::from(kept[usize::from(byte)]);
-        }
+        let look_up = |byte: u8| (table[usize::from(byte)], usize::from(kept[usize::from(byte)]));
+        let mut put = |(byte, width)| {
+            *out.get_unchecked_mut(length) = byte;
+            length += width;
+        };
+        // A group is read before any of it is written, since a load may have to wait for the stores before it.
+        let (groups, rest) = old.as_chunks::<4>();
+        groups.iter().for_each(|group| group.map(look_up).into_iter().for_each(&mut put));
+        rest.iter().for_each(|&byte| put(look_up(byte)));
         writer.advance(length);
         kind.converted(writer.finish()?)?
     } else {

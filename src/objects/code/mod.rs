@@ -208,25 +208,26 @@ pub unsafe fn line_at_offset(code: *mut PyCodeObject, offset: c_int) -> c_int {
     (*code).co_firstlineno.wrapping_add(cursor.lines)
 }
 
-/// The line of the instruction at `offset`. `bounds` receives the offsets that the line covers.
+/// The line of the instruction at `offset`, and the offsets that the line covers.
+pub unsafe fn line_around(code: *mut PyCodeObject, offset: c_int) -> (c_int, PyAddrPair) {
+    let (line, cursor) = (line_at_offset(code, offset), (*code.cast::<CodeWithPrivate>()).line_cursor);
+    let (before, after) = bytes_slice((*code).co_lnotab).as_chunks::<2>().0.split_at(cursor.entries as usize);
+    let span = |entries: &[[u8; 2]]| entries.iter().fold(0, |sum: c_int, entry| sum.wrapping_add(entry[0].into()));
+    let changes_line = |entry: &[u8; 2]| entry[1] != 0;
+    let ap_lower = before.iter().rposition(changes_line).map_or(0, |at| cursor.offset - span(&before[at + 1..]));
+    let reach = after.iter().position(changes_line).map_or(after.len(), |at| at + 1);
+    let ap_upper = if after.is_empty() { c_int::MAX } else { cursor.offset.wrapping_add(span(&after[..reach])) };
+    (line, PyAddrPair { ap_lower, ap_upper })
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn _PyCode_CheckLineNumber(
     code: *mut PyCodeObject,
     offset: c_int,
     bounds: *mut PyAddrPair,
 ) -> c_int {
-    let (mut line, mut ap_lower, mut ap_upper) = ((*code).co_firstlineno, 0, c_int::MAX);
-    for (start, step) in line_steps(code) {
-        if start > offset {
-            ap_upper = start;
-            if step != 0 {
-                break;
-            }
-        } else if step != 0 {
-            (line, ap_lower) = (line.wrapping_add(step), start);
-        }
-    }
-    *bounds = PyAddrPair { ap_lower, ap_upper };
+    let line;
+    (line, *bounds) = line_around(code, offset);
     line
 }
 

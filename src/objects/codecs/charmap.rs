@@ -76,11 +76,8 @@ pub unsafe fn decode_charmap(bytes: &[u8], mapping: *mut PyObject, errors: Error
 struct Charmap(*mut PyObject);
 
 impl Charmap {
-    /// The `bytes` for a character.
+    /// The `bytes` for a character, from a mapping that is not an `EncodingMap`.
     unsafe fn charmapencode_lookup(&self, ch: u32) -> PyResult<Option<Owned>> {
-        if let Some(map) = EncodingMap::of(self.0) {
-            return map.byte_for(ch).map(|byte| new_bytes(&[byte])).transpose();
-        }
         match look_up(self.0, ch)? {
             Some(number) if PyLong_Check(*number) => match long_value::<u8>(*number) {
                 Some(byte) => new_bytes(&[byte]).map(Some),
@@ -119,7 +116,14 @@ impl Encoding for Charmap {
         Ok(text.len())
     }
 
+    unsafe fn question_mark(&self) -> Option<u8> {
+        EncodingMap::of(self.0)?.byte_for(b'?'.into())
+    }
+
     unsafe fn bad_run<T: Unit>(&self, text: &[T]) -> PyResult<usize> {
+        if let Some(map) = EncodingMap::of(self.0) {
+            return Ok(text.iter().take_while(|ch| map.byte_for(ch.code()).is_none()).count().max(1));
+        }
         let mut count = 1;
         while count < text.len() && self.charmapencode_lookup(text[count].code())?.is_none() {
             count += 1;

@@ -97,17 +97,13 @@ impl<'a> Decoder<'a> {
         self.extend(1, ch, Each(std::iter::once(ch)))
     }
 
-    /// Adds up to `most` characters, each with the size of its input. The first is outside the basic plane.
+    /// Lends `fill` room for `most` characters of any width. It says how many it wrote, and how many bytes it read.
     #[inline(always)]
-    pub unsafe fn emit_wide(&mut self, most: usize, chars: impl Iterator<Item = (u32, usize)>) -> PyResult<()> {
+    pub unsafe fn emit_wide(&mut self, most: usize, fill: impl FnOnce(&mut [u32]) -> (usize, usize)) -> PyResult<()> {
         let writer = &mut self.out.0;
         _PyUnicodeWriter_Prepare(writer, most as Py_ssize_t, 0x10_ffff).check()?;
-        let room = from_raw_parts_mut(writer.data.cast::<Py_UCS4>().offset(writer.pos), most);
-        let (mut written, mut read) = (0, 0);
-        for (slot, (ch, size)) in room.iter_mut().zip(chars) {
-            (*slot, written, read) = (ch, written + 1, read + size);
-        }
-        (writer.pos, self.at) = (writer.pos + written, self.at + read);
+        let (written, read) = fill(from_raw_parts_mut(writer.data.cast::<Py_UCS4>().offset(writer.pos), most));
+        (writer.pos, self.at) = (writer.pos + written as Py_ssize_t, self.at + read);
         Ok(())
     }
 

@@ -21,6 +21,11 @@ pub(super) trait Encoding {
     /// Encodes characters up to the first that it cannot, and says how many.
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize>;
 
+    /// The one byte for `?`, if that is known without a search.
+    unsafe fn question_mark(&self) -> Option<u8> {
+        Self::EXTENDS_ASCII.then_some(b'?')
+    }
+
     /// How many characters one error covers. The first is known to be bad.
     unsafe fn bad_run<T: Unit>(&self, text: &[T]) -> PyResult<usize>;
 }
@@ -69,7 +74,9 @@ impl<E: Encoding> Encoder<E> {
         for ch in text[bad.clone()].iter().map(|ch| ch.code()) {
             let replacement = match policy {
                 ErrorPolicy::Strict if E::UNIT_SIZE == 1 && !E::ASCII_REPLACEMENTS => return self.raise(bad),
-                ErrorPolicy::Replace if E::EXTENDS_ASCII => return self.out.repeat(b'?', bad.len()).map(|()| bad.end),
+                ErrorPolicy::Replace if let Some(mark) = self.encoding.question_mark() => {
+                    return self.out.repeat(mark, bad.len()).map(|()| bad.end);
+                }
                 ErrorPolicy::Replace => EscapeSequence::of(b"?"),
                 ErrorPolicy::BackslashReplace => EscapeSequence::hexadecimal(ch),
                 ErrorPolicy::XmlCharRefReplace => EscapeSequence::xml_reference(ch),

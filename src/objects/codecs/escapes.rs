@@ -109,26 +109,44 @@ pub unsafe fn decode_raw_unicode_escape(bytes: &[u8], errors: Errors) -> PyResul
     decoder.finish(None)
 }
 
+/// Writes characters until two in a row are plain, and says how many.
+#[inline(always)]
+unsafe fn escape_run<T: Unit>(text: &[T], cursor: &mut *mut u8, is_plain: impl Fn(u32) -> bool) -> usize {
+    for (index, ch) in text.iter().map(|ch| ch.code()).enumerate() {
+        match ch {
+            0x100.. => EscapeSequence::hexadecimal(ch).put(cursor),
+            _ if !is_plain(ch) => EscapeSequence::in_literal(ch).into_iter().for_each(|escape| escape.put(cursor)),
+            _ if text.get(index + 1).is_some_and(|next| !is_plain(next.code())) => {
+                EscapeSequence::of(&[ch as u8]).put(cursor)
+            }
+            _ => return index,
+        }
+    }
+    text.len()
+}
+
 #[inline(always)]
 unsafe fn encode_escaping(string: *mut PyObject, is_plain: impl Fn(u32) -> bool) -> PyResult {
     let text = text_argument(string)?;
     let mut out = BytesWriter::with_capacity(text.len() + EscapeSequence::ROOM * text.len().min(256))?;
     with_units!(text, |text| for part in text.chunks(256) {
-        let room = out.spare(EscapeSequence::ROOM * part.len())?;
-        let mut length = leading_run(part, |ch| is_plain(ch.code()));
-        copy_units(room, &part[..length]);
-        for ch in part[length..].iter().map(|ch| ch.code()) {
-            if likely(is_plain(ch)) {
-                room[length] = ch as u8;
-                length += 1;
-            } else if ch >= 0x80 {
-                length += EscapeSequence::hexadecimal(ch).write_into(&mut room[length..]);
-            } else {
-                std::hint::cold_path();
-                length += EscapeSequence::in_literal(ch).map_or(0, |escape| escape.write_into(&mut room[length..]));
+        let start = out.spare(EscapeSequence::ROOM * part.len())?.as_mut_ptr();
+        let (mut cursor, mut rest) = (start, part);
+        while !rest.is_empty() {
+            // A whole window is copied, though only its plain start is kept.
+            let window = rest.first_chunk::<16>();
+            let plain = window.map_or_else(
+                || leading_run(rest, |ch| is_plain(ch.code())),
+                |window| leading_run(window, |ch| is_plain(ch.code())),
+            );
+            match window {
+                Some(window) => cursor.cast::<[u8; 16]>().write(window.map(|ch| ch.code() as u8)),
+                None => copy_units(std::slice::from_raw_parts_mut(cursor, plain), &rest[..plain]),
             }
+            (cursor, rest) = (cursor.add(plain), &rest[plain..]);
+            rest = &rest[escape_run(rest, &mut cursor, &is_plain)..];
         }
-        out.advance(length);
+        out.advance(cursor.offset_from_unsigned(start));
     });
     out.finish()
 }

@@ -1,5 +1,7 @@
 //! The UTF-8 codec (Objects/unicodeobject.c, Objects/stringlib/codecs.h).
 
+use std::ops::Range;
+
 pub use super::decoder::Consumed;
 use super::decoder::{CharSource, Decoder, fill_characters};
 use super::encoder::{Encoding, encode_with};
@@ -56,13 +58,19 @@ unsafe fn widen_if_ascii<T: Unit>(bytes: *const [u8; STRIDE], out: &mut [T; STRI
 
 impl CharSource for Valid<'_> {
     fn fill<T: Unit>(self, out: &mut [T]) {
-        let (mut read, mut written) = (self.0.as_ptr(), 0);
+        let (Range { start: mut read, end }, mut written) = (self.0.as_ptr_range(), 0);
         // SAFETY: the bytes are valid, and hold a character for each place in `out`.
         unsafe {
             while written < out.len() {
                 let lead = u32::from(*read);
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;
                 let (ch, size) = if lead < 0x80 {
+                    out[written] = T::narrow(lead);
+                    (read, written) = (read.add(1), written + 1);
+                    // Between the words of other scripts, ASCII comes singly.
+                    if written == out.len() || *read >= 0x80 {
+                        continue;
+                    }
                     while let Some(slots) = out[written..].first_chunk_mut::<STRIDE>()
                         && widen_if_ascii(read.cast(), slots)
                     {
@@ -72,6 +80,20 @@ impl CharSource for Valid<'_> {
                         out[written] = T::from(*read);
                         (read, written) = (read.add(1), written + 1);
                     }
+                    continue;
+                } else if lead < 0xe0
+                    && size_of::<T>() == 2
+                    && let Some(slots) = out[written..].first_chunk_mut::<2>()
+                    && end.offset_from_unsigned(read) >= 4
+                    && let pairs = read.cast::<u32>().read_unaligned()
+                    && pairs & 0x00e0_00e0 == 0x00c0_00c0
+                {
+                    // Two characters of two bytes each.
+                    slots
+                        .as_mut_ptr()
+                        .cast::<u32>()
+                        .write_unaligned((pairs & 0x001f_001f) << 6 | pairs >> 8 & 0x003f_003f);
+                    (read, written) = (read.add(4), written + 2);
                     continue;
                 } else if lead < 0xe0 || size_of::<T>() == 1 {
                     ((lead & 0x1f) << 6 | tail(1, 0), 2)
@@ -167,7 +189,7 @@ impl Encoding for Utf8 {
     unsafe fn encode_run<T: Unit>(&self, text: &[T], out: &mut BytesWriter) -> PyResult<usize> {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
         let longest = (size_of::<T>() + 1).min(4);
-        let start = out.spare(text.len() * longest)?.as_mut_ptr();
+        let start = out.spare(text.len() * longest + 1)?.as_mut_ptr();
         let (strides, rest) = text.as_chunks::<STRIDE>();
         let mut cursor = start;
         for stride in strides {
@@ -200,7 +222,8 @@ unsafe fn put_char(cursor: *mut u8, ch: u32) -> *mut u8 {
     } else if ch < 0x800 {
         put(cursor, [0xc0 | (ch >> 6) as u8, tail(0)])
     } else if ch < 0x1_0000 {
-        put(put(cursor, [0xe0 | (ch >> 12) as u8]), [tail(6), tail(0)])
+        // One store of four bytes, the last of which is spare.
+        put(cursor, (0x80_80e0 | ch >> 12 | ch << 2 & 0x3f00 | ch << 16 & 0x3f_0000).to_le_bytes()).sub(1)
     } else {
         put(cursor, [0xf0 | (ch >> 18) as u8, tail(12), tail(6), tail(0)])
     }
@@ -215,7 +238,7 @@ pub unsafe fn encode_utf8(string: *mut PyObject, errors: Errors) -> PyResult {
     if !cached.is_null() {
         return PyBytes_FromStringAndSize(cached, utf8_length).owned();
     }
-    let room = PyUnicode_GET_LENGTH(string) as usize * (PyUnicode_KIND(string) as usize + 1).min(4);
+    let room = PyUnicode_GET_LENGTH(string) as usize * (PyUnicode_KIND(string) as usize + 1).min(4) + 1;
     encode_with(Utf8, string, errors, BytesWriter::with_capacity(room)?)
 }
 

@@ -68,18 +68,30 @@ unsafe fn read_run<const WIDTH: usize>(
 }
 
 /// Reads UTF-16 from a surrogate pair up to the next fault, in one pass.
-#[inline(always)]
-unsafe fn read_with_pairs(decoder: &mut Decoder, big_endian: bool) -> PyResult<()> {
-    let mut units = decoder.rest().as_chunks::<2>().0.iter().map(|&unit| read_unit(unit, big_endian));
-    let most = units.len();
-    let next = || match units.next()? {
-        high if is_surrogate_code(high) => {
-            std::hint::cold_path();
-            Some((join_surrogates(high, units.next()?)?, 4))
+#[inline(never)]
+unsafe fn read_with_pairs<const BIG_ENDIAN: bool>(decoder: &mut Decoder) -> PyResult<()> {
+    let units = decoder.rest().as_chunks::<2>().0;
+    let value =
+        |unit: &[u8; 2]| u32::from(if BIG_ENDIAN { u16::from_be_bytes(*unit) } else { u16::from_le_bytes(*unit) });
+    decoder.emit_wide(units.len(), |room| {
+        let (mut rest, mut slot) = (units, room.as_mut_ptr());
+        loop {
+            let (ch, size) = match rest {
+                [a, b, c, d, later @ ..]
+                    if likely(![a, b, c, d].into_iter().any(|unit| is_surrogate_code(value(unit)))) =>
+                {
+                    slot.cast::<[u32; 4]>().write([a, b, c, d].map(value));
+                    (rest, slot) = (later, slot.add(4));
+                    continue;
+                }
+                [unit, ..] if !is_surrogate_code(value(unit)) => (value(unit), 1),
+                [high, low, ..] if let Some(ch) = join_surrogates(value(high), value(low)) => (ch, 2),
+                _ => return (slot.offset_from_unsigned(room.as_ptr()), 2 * (units.len() - rest.len())),
+            };
+            *slot = ch;
+            (rest, slot) = (&rest[size..], slot.add(1));
         }
-        ch => Some((ch, 2)),
-    };
-    decoder.emit_wide(most, std::iter::from_fn(next))
+    })
 }
 
 pub unsafe fn decode_wide<const WIDTH: usize>(
@@ -117,15 +129,30 @@ pub unsafe fn decode_wide<const WIDTH: usize>(
             (_, None) => decoder.fail(rest.len(), c"unexpected end of data"),
             (Some(high), Some(low)) if join_surrogates(high, low).is_some() => {
                 if big_endian {
-                    read_with_pairs(&mut decoder, true)
+                    read_with_pairs::<true>(&mut decoder)
                 } else {
-                    read_with_pairs(&mut decoder, false)
+                    read_with_pairs::<false>(&mut decoder)
                 }
             }
             _ => decoder.fail(2, c"illegal UTF-16 surrogate"),
         }?;
     }
     decoder.finish(consumed)
+}
+
+/// `out` has room for the text in UTF-16.
+#[inline(never)]
+unsafe fn write_with_pairs<T: Unit>(mut out: *mut u16, text: &[T]) {
+    for ch in text.iter().map(|ch| ch.code()) {
+        let [first, second] = [0xd7c0 + (ch >> 10), 0xdc00 | ch & 0x3ff].map(|unit| unit as u16);
+        if likely(ch <= 0xffff) {
+            out.write_unaligned(ch as u16);
+            out = out.add(1);
+        } else {
+            out.cast::<[u16; 2]>().write_unaligned([first, second]);
+            out = out.add(2);
+        }
+    }
 }
 
 struct Wide<const WIDTH: usize> {
@@ -145,16 +172,13 @@ impl<const WIDTH: usize> Encoding for Wide<WIDTH> {
         let text = &text[..leading_run(text, |ch| !is_surrogate_code(ch.code()))];
         let pairs = text.iter().filter(|ch| WIDTH == 2 && ch.code() > 0xffff).count();
         let room = out.append((text.len() + pairs) * WIDTH)?.as_chunks_mut::<WIDTH>().0;
-        let mut slots = room.iter_mut();
+        let slots = room.iter_mut();
         let (chars, big_endian) = (text.iter().map(|ch| ch.code()), self.byte_order > 0);
         match (pairs, big_endian) {
             (0, true) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, true)),
             (0, false) => slots.zip(chars).for_each(|(slot, ch)| *slot = unit_bytes(ch, false)),
             _ => {
-                let mut put = |unit| *slots.next().unwrap_unchecked() = unit_bytes(unit, false);
-                for ch in chars {
-                    if ch > 0xffff { utf16_units(ch).for_each(&mut put) } else { put(ch) }
-                }
+                write_with_pairs(room.as_mut_ptr().cast(), text);
                 if big_endian {
                     room.iter_mut().for_each(|unit| *unit = unit_bytes(read_unit(*unit, false), true));
                 }

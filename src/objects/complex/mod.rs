@@ -83,12 +83,23 @@ unsafe fn with_values<R: Returned>(
     b: *mut PyObject,
     operation: impl Fn(Py_complex, Py_complex) -> R,
 ) -> PyResult {
-    if let Some(x) = to_complex(a)?
-        && let Some(y) = to_complex(b)?
-    {
-        return operation(x, y).returned();
+    #[inline(never)]
+    unsafe fn converting<R: Returned>(
+        a: *mut PyObject,
+        b: *mut PyObject,
+        operation: impl Fn(Py_complex, Py_complex) -> R,
+    ) -> PyResult {
+        if let Some(x) = to_complex(a)?
+            && let Some(y) = to_complex(b)?
+        {
+            return operation(x, y).returned();
+        }
+        Ok(Owned::not_implemented())
     }
-    Ok(Owned::not_implemented())
+    if PyComplex_CheckExact(a) && PyComplex_CheckExact(b) {
+        return operation(cval(a), cval(b)).returned();
+    }
+    converting(a, b, operation)
 }
 
 unsafe fn complex_div(a: *mut PyObject, b: *mut PyObject) -> PyResult {

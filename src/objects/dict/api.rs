@@ -24,7 +24,7 @@ pub unsafe fn dict_find_hashed<T>(
 }
 
 #[inline(always)]
-pub(super) unsafe fn dict_set(dict: *mut PyDictObject, key: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
+pub unsafe fn dict_set(dict: *mut PyDictObject, key: *mut PyObject, value: *mut PyObject) -> PyResult<()> {
     insertdict(dict, key, quick_hash(key)?, value)
 }
 

@@ -54,20 +54,12 @@ pub unsafe fn advance_dict_iterator(iterator: *mut dictiterobject) -> PyResult<O
     Ok(entry)
 }
 
-/// [`take_ready_items`] for a dict's items. It uses only recycled tuples, since allocating one can start a collection.
-pub unsafe fn take_ready_pairs(iterator: *mut dictiterobject, places: *mut *mut PyObject, room: usize) -> usize {
+pub unsafe fn take_from_dict_items(iterator: *mut dictiterobject, room: &mut [*mut PyObject]) -> usize {
     let (dict, mut position) = ((*iterator).di_dict, (*iterator).di_pos);
-    if dict.is_null() || (*iterator).di_used != (*dict).ma_used || crate::probe::active() {
+    if dict.is_null() || (*iterator).di_used != (*dict).ma_used {
         return 0;
     }
-    let (most, mut taken) = (room.min(TUPLE_FREE_LISTS[2].length), 0);
-    while taken < most
-        && let Some(entry) = dict_next_entry(dict, &mut position)
-    {
-        let pair = [Py_NewRef(entry.me_key), Py_NewRef(entry.me_value)];
-        *places.add(taken) = tuple_from_fn(2, |index| pair[index as usize]);
-        taken += 1;
-    }
+    let taken = take_as_tuples(room, || dict_next_entry(dict, &mut position).map(|it| [it.me_key, it.me_value]));
     (*iterator).di_pos = position;
     (*iterator).len -= taken as Py_ssize_t;
     taken

@@ -468,7 +468,7 @@ pub(super) unsafe fn clone_keys(original: *mut PyDictKeysObject) -> PyResult<*mu
     let keys = allocate_keys((*original).dk_size)?;
     let (head, used) = (DK_ENTRIES(original).byte_offset_from_unsigned(original), used_entries(original));
     let (entries, room) = (keys.byte_add(head).cast::<PyDictKeyEntry>(), USABLE_FRACTION((*original).dk_size) as usize);
-    keys.cast::<u8>().copy_from_nonoverlapping(original.cast(), head);
+    copy_bytes(original, keys, head);
     entries.add(used.len()).write_bytes(0, room - used.len());
     for (index, &entry) in used.iter().enumerate() {
         *entries.add(index) = entry;

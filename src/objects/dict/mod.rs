@@ -161,7 +161,7 @@ unsafe fn dictresize(dict: *mut PyDictObject, at_least: Py_ssize_t) -> PyResult<
         release_storage(old_keys, old_values, 0);
     } else {
         if (*old_keys).dk_nentries == count {
-            entries.copy_from_nonoverlapping(DK_ENTRIES(old_keys), count as usize);
+            copy_bytes(DK_ENTRIES(old_keys), entries, count as usize * size_of::<PyDictKeyEntry>());
         } else {
             dict_entries(dict).enumerate().for_each(|(index, entry)| *entries.add(index) = entry);
         }

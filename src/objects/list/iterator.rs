@@ -28,6 +28,18 @@ unsafe fn listreviter_next(iterator: *mut IndexIterator) -> Option<Owned> {
     Some(Owned::new_ref(item))
 }
 
+pub unsafe fn take_from_reversed_list(iterator: *mut IndexIterator, room: &mut [*mut PyObject]) -> usize {
+    let IndexIterator { it_seq: list, it_index: index, .. } = *iterator;
+    if list.is_null() || index as usize >= Py_SIZE(list) as usize {
+        return 0;
+    }
+    let waiting = &list_items(list)[..=index as usize];
+    let taken = take_from_array(&waiting[waiting.len().saturating_sub(room.len())..], room);
+    room[..taken].reverse();
+    (*iterator).it_index -= taken as Py_ssize_t;
+    taken
+}
+
 unsafe fn listreviter_reduce(iterator: *mut IndexIterator) -> PyResult {
     match (*iterator).it_seq {
         list if list.is_null() => (builtin_named(id!("iter")), (PyList_New(0).owned(),)).into_py(),

@@ -201,6 +201,16 @@ unsafe fn extend_from_array(list: *mut PyListObject, source: *mut PyObject) -> P
     Ok(())
 }
 
+/// Appends the items that `iterator` has ready, as many as there is room for, and says if there were several.
+#[inline(always)]
+unsafe fn fill_room(list: *mut PyListObject, iterator: *mut PyObject) -> bool {
+    let size = Py_SIZE(list);
+    let (end, room) = ((*list).ob_item.wrapping_offset(size), ((*list).allocated - size).max(0) as usize);
+    let taken = take_ready_items(iterator, std::ptr::slice_from_raw_parts_mut(end, room));
+    Py_SET_SIZE(list, size + taken as Py_ssize_t);
+    taken > 1
+}
+
 pub unsafe fn list_extend(list: *mut PyListObject, iterable: *mut PyObject) -> PyResult<()> {
     if PyList_CheckExact(iterable) || PyTuple_CheckExact(iterable) {
         return extend_from_array(list, iterable);
@@ -214,17 +224,21 @@ pub unsafe fn list_extend(list: *mut PyListObject, iterable: *mut PyObject) -> P
     }
     let iterator = iterate(iterable)?;
     let expected = PyObject_LengthHint(iterable, 8).check()?;
-    let size = Py_SIZE(list);
+    let (size, mut gives_many) = (Py_SIZE(list), false);
     if let Some(total) = size.checked_add(expected) {
         list_resize(list, total)?;
         // The iterator may be over this very list.
         Py_SET_SIZE(list, size);
-        let taken = take_ready_items(*iterator.0, (*list).ob_item.wrapping_offset(size), expected as usize);
-        Py_SET_SIZE(list, size + taken as Py_ssize_t);
+        gives_many = fill_room(list, *iterator.0);
     }
-    for item in iterator {
-        list_push(list, item?)?;
+    while let Some(item) = next_item(*iterator.0)? {
+        let grows = Py_SIZE(list) >= (*list).allocated;
+        list_push(list, item)?;
+        if !likely(!grows && !gives_many) {
+            gives_many = fill_room(list, *iterator.0);
+        }
     }
+    drop(iterator);
     // The hint may have been far too high.
     if Py_SIZE(list) < (*list).allocated { list_resize(list, Py_SIZE(list)) } else { Ok(()) }
 }

@@ -119,23 +119,45 @@ unsafe fn unsafe_tuple_compare(left: *mut PyObject, right: *mut PyObject) -> PyR
     Ok(Py_SIZE(left) < Py_SIZE(right))
 }
 
+/// Sorts by an `order` that agrees with the ranks and runs no Python code.
+unsafe fn sort_plainly(entries: &mut [Ranked], order: impl Fn(&Ranked, &Ranked) -> Ordering) -> PyResult<()> {
+    if entries.len() < 64 {
+        entries.sort_by(order);
+        return Ok(());
+    }
+    // One word sorts much faster than three: the leading bits of the rank, and then the position.
+    let (lowest, highest) = entries.iter().fold((u64::MAX, 0), |(low, high), it| (low.min(it.rank), high.max(it.rank)));
+    let (shift, mask) = ((highest - lowest).leading_zeros().min(63), entries.len().next_power_of_two() as u64 - 1);
+    let mut words = vec_with_capacity(entries.len())?;
+    words.extend(entries.iter().zip(0..).map(|(entry, position)| (entry.rank - lowest) << shift & !mask | position));
+    // Rust's sort aborts if it cannot get its scratch space, so see first that there is that much.
+    std::hint::black_box(vec_with_capacity::<Ranked>(if entries.len() > 1 << 16 { entries.len() } else { 0 })?);
+    words.sort();
+    let entry = |word: &u64| &entries[(word & mask) as usize];
+    for run in words.chunk_by_mut(|left, right| left ^ right <= mask).filter(|run| run.len() > 1) {
+        run.sort_by(|left, right| order(entry(left), entry(right)));
+    }
+    // The keys stay where they are: from here on they are only released.
+    words.iter_mut().for_each(|word| *word = entry(word).item.expose_provenance() as u64);
+    entries.iter_mut().zip(words).for_each(|(entry, item)| entry.item = item as *mut PyObject);
+    Ok(())
+}
+
 unsafe fn sort_entries(entries: &mut [Ranked]) -> PyResult<()> {
     let key_type = Py_TYPE(entries[0].key);
     if assign_ranks(entries) && key_type != &raw mut PyTuple_Type {
-        // Rust's sort aborts if it cannot get its scratch space, so see first that there is that much.
-        std::hint::black_box(vec_with_capacity::<Ranked>(if entries.len() > 1 << 16 { entries.len() } else { 0 })?);
         let is_long_int = |entry: &Ranked| ((entry.rank ^ SIGN) as i64).abs() >= LONG_INT;
         let break_tie: unsafe fn(*mut PyObject, *mut PyObject) -> Ordering = match key_type {
             ty if ty == &raw mut PyUnicode_Type => unicode_compare,
             ty if ty == &raw mut PyBytes_Type => |left, right| bytes_slice(left).cmp(bytes_slice(right)),
             ty if ty == &raw mut PyLong_Type && entries.iter().any(is_long_int) => long_compare,
             _ => {
-                entries.sort_by_key(|entry| entry.rank);
-                return Ok(());
+                return sort_plainly(entries, |left, right| left.rank.cmp(&right.rank));
             }
         };
-        entries.sort_by(|left, right| left.rank.cmp(&right.rank).then_with(|| break_tie(left.key, right.key)));
-        return Ok(());
+        return sort_plainly(entries, |left, right| {
+            left.rank.cmp(&right.rank).then_with(|| break_tie(left.key, right.key))
+        });
     }
     let less = match entries.iter().all(|entry| Py_TYPE(entry.key) == key_type) {
         true if key_type == &raw mut PyTuple_Type => unsafe_tuple_compare,

@@ -108,7 +108,7 @@ pub unsafe fn long_mul(a: *mut PyObject, b: *mut PyObject) -> PyResult {
 pub unsafe fn long_neg(long: *mut PyObject) -> PyResult {
     match word_value(long) {
         Some(value) => long_from_i64(-value).owned(),
-        None => LongView::of(long).negated().to_object(),
+        None => LongView::of(long).negated().copied(),
     }
 }
 

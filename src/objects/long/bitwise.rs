@@ -1,6 +1,6 @@
 //! Shifts and bitwise operations on ints (Objects/longobject.c). Every operand here is an int.
 
-use super::{MAX_LONG_DIGITS, NewLong};
+use super::{MAX_LONG_DIGITS, NewLong, digits_start};
 use crate::algo::digits;
 use crate::python::*;
 
@@ -12,7 +12,7 @@ unsafe fn shift_count(count: *mut PyObject) -> PyResult<Option<usize>> {
     if Py_SIZE(count) < 0 { raise!(PyExc_ValueError, "negative shift count") } else { Ok(long_value(count)) }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn shift_view_left(long: LongView, count: usize) -> PyResult {
     let mut shifted = NewLong::new(long.digits.len() + count / SHIFT + 1)?;
     digits::shift_left(&mut shifted, long.digits, count);
@@ -44,8 +44,8 @@ pub unsafe fn long_rshift(long: *mut PyObject, count: *mut PyObject) -> PyResult
         return long_from_i64(value >> count.min(63)).owned();
     }
     let long = LongView::of(long);
-    if let Some(value) = long.wide().and_then(|value| i64::try_from(value >> count.min(127)).ok()) {
-        return long_from_i64(value).owned();
+    if let Some(value) = long.wide() {
+        return long_from_i128(value >> count.min(127));
     }
     let kept = long.digits.len().saturating_sub(count / SHIFT);
     if kept == 0 {
@@ -67,6 +67,33 @@ pub unsafe fn long_invert(long: *mut PyObject) -> PyResult {
 
 #[inline(always)]
 unsafe fn long_bitwise(a: *mut PyObject, b: *mut PyObject, operation: impl Fn(u64, u64) -> u64) -> PyResult {
+    let (long, short) = if Py_SIZE(a) < Py_SIZE(b) { (b, a) } else { (a, b) };
+    let is_and = operation(1, 0) == 0;
+    match (Py_SIZE(long), Py_SIZE(short)) {
+        (3.., 1..=2) if is_and => {
+            let low = |int| u64::from(*digits_start(int)) | u64::from(*digits_start(int).add(1)) << SHIFT;
+            let mask = if Py_SIZE(short) == 2 { low(short) } else { (*digits_start(short)).into() };
+            long_from_i64((low(long) & mask) as i64).owned()
+        }
+        (3.., 1..) => bitwise_of_positives(long, short, operation),
+        _ => bitwise_of_any(a, b, operation),
+    }
+}
+
+#[inline(never)]
+unsafe fn bitwise_of_positives(
+    long: *mut PyObject,
+    short: *mut PyObject,
+    operation: impl Fn(u64, u64) -> u64,
+) -> PyResult {
+    let [long, short] = [long, short].map(|int| std::slice::from_raw_parts(digits_start(int), Py_SIZE(int) as usize));
+    let mut result = NewLong::new(if operation(1, 0) == 0 { short.len() } else { long.len() })?;
+    digits::bitwise_unsigned(&mut result, long, short, operation);
+    Ok(result.finish(false))
+}
+
+#[inline(never)]
+unsafe fn bitwise_of_any(a: *mut PyObject, b: *mut PyObject, operation: impl Fn(u64, u64) -> u64) -> PyResult {
     if let (Some(x), Some(y)) = (word_value(a), word_value(b)) {
         return long_from_i64(operation(x as u64, y as u64) as i64).owned();
     }
@@ -78,7 +105,7 @@ unsafe fn long_bitwise(a: *mut PyObject, b: *mut PyObject, operation: impl Fn(u6
         return long_from_i64(operation(long.low_bits(), short.low_bits()) as i64).owned();
     }
     let length = if masks { short.digits.len() } else { long.digits.len() };
-    let mut result = NewLong::new(length + usize::from(a.negative || b.negative))?;
+    let mut result = NewLong::new(length + 1)?;
     let negative = digits::bitwise(&mut result, (a.negative, a.digits), (b.negative, b.digits), operation);
     Ok(result.finish(negative))
 }

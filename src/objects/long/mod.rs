@@ -117,9 +117,11 @@ pub unsafe fn long_from_i128(value: i128) -> PyResult {
 
 #[inline(never)]
 unsafe fn long_from_two_words(value: i128) -> PyResult {
-    let mut long = NewLong::new(u128::BITS.div_ceil(PyLong_SHIFT) as usize)?;
-    digits::from_u128(&mut long, value.unsigned_abs());
-    Ok(long.finish(value < 0))
+    const MOST: usize = u128::BITS.div_ceil(PyLong_SHIFT) as usize;
+    let length = (value.unsigned_abs().ilog2() / PyLong_SHIFT + 1) as Py_ssize_t;
+    let long = allocate(MOST, if value < 0 { -length } else { length }).owned()?;
+    digits::from_u128(&mut *digits_start(*long).cast::<[digit; MOST]>(), value.unsigned_abs());
+    Ok(long)
 }
 
 /// The value of an int of at most two digits, which leaves room in an `i64` to add a few.
@@ -172,9 +174,15 @@ impl LongView<'_> {
         if magnitude.len() <= 2 {
             return long_from_i64(self.low_bits() as i64).owned();
         }
-        let size = magnitude.len() as Py_ssize_t;
-        let long = allocate(magnitude.len(), if self.negative { -size } else { size }).owned()?;
-        copy_slice(std::slice::from_raw_parts_mut(digits_start(*long), magnitude.len()), magnitude);
+        LongView { digits: magnitude, ..self }.copied()
+    }
+
+    /// [`to_object`](Self::to_object) for three digits or more, with no leading zero.
+    #[inline(always)]
+    unsafe fn copied(self) -> PyResult {
+        let size = self.digits.len() as Py_ssize_t;
+        let long = allocate(self.digits.len(), if self.negative { -size } else { size }).owned()?;
+        copy_slice(std::slice::from_raw_parts_mut(digits_start(*long), self.digits.len()), self.digits);
         Ok(long)
     }
 }

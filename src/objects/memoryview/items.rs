@@ -175,6 +175,14 @@ pub(super) unsafe fn buffers_equal(left: *mut Py_buffer, right: *mut Py_buffer) 
             _ if PyBuffer_IsContiguous(left, C_ORDER) & PyBuffer_IsContiguous(right, C_ORDER) != 0 => {
                 same_bytes((*left).buf.cast(), (*right).buf.cast(), (*left).len.min((*right).len))
             }
+            _ if (*left).ndim == 1
+                && (*left).itemsize == 1
+                && [left, right].into_iter().all(|view| !(*view).strides.is_null() && (*view).suboffsets.is_null()) =>
+            {
+                let [(first, step), (second, other_step)] =
+                    [left, right].map(|view| ((*view).buf.cast::<u8>(), *(*view).strides));
+                (0..*(*left).shape).all(|index| *first.offset(index * step) == *second.offset(index * other_step))
+            }
             _ if (*left).ndim == 1 && !(*left).strides.is_null() && !(*right).strides.is_null() => {
                 let (left, right) = (&mut left.read(), &mut right.read());
                 (0..*left.shape).all(|index| {

@@ -125,16 +125,18 @@ unsafe fn hash_after_readying(object: *mut PyObject) -> Py_hash_t {
     (*Py_TYPE(object)).tp_hash.unwrap_or(PyObject_HashNotImplemented)(object)
 }
 
+/// The truth of a value whose type need not be asked.
+#[inline(always)]
+pub unsafe fn plain_truth(object: *mut PyObject) -> Option<bool> {
+    let by_size =
+        PyBool_Check(object) || PyLong_CheckExact(object) || PyUnicode_CheckExact(object) && PyUnicode_IS_READY(object);
+    if by_size { Some(Py_SIZE(object) != 0) } else { (object == Py_None()).then_some(false) }
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn PyObject_IsTrue(object: *mut PyObject) -> c_int {
-    if object == Py_True() {
-        return 1;
-    }
-    if object == Py_False() || object == Py_None() {
-        return 0;
-    }
-    if PyLong_CheckExact(object) || PyUnicode_CheckExact(object) && PyUnicode_IS_READY(object) {
-        return c_int::from(Py_SIZE(object) != 0);
+    if let Some(truth) = plain_truth(object) {
+        return truth.into();
     }
     let ty = Py_TYPE(object);
     if let Some(truth) = type_slot!(ty, tp_as_number.nb_bool) {

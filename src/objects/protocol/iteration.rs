@@ -187,15 +187,22 @@ unsafe fn collected(iterable: *mut PyObject) -> PyResult<Vec<Owned>> {
     }
     let source = iterate(iterable)?;
     let mut items = vec_with_capacity::<Owned>(PyObject_LengthHint(iterable, 10).check()? as usize)?;
-    let taken = take_ready_items(*source.0, items.as_mut_ptr().cast(), items.capacity());
-    items.set_len(taken);
+    let iterator = *source.0;
+    let fill_room = |items: &mut Vec<Owned>| {
+        let taken = take_ready_items(iterator, std::ptr::from_mut(items.spare_capacity_mut()) as _);
+        items.set_len(items.len() + taken);
+    };
+    fill_room(&mut items);
     for item in source {
         let item = item?;
-        if !likely(items.len() < items.capacity()) {
+        if likely(items.len() < items.capacity()) {
+            items.as_mut_ptr().add(items.len()).write(item);
+            items.set_len(items.len() + 1);
+        } else {
             items.try_reserve(1)?;
+            items.push(item);
+            fill_room(&mut items);
         }
-        items.as_mut_ptr().add(items.len()).write(item);
-        items.set_len(items.len() + 1);
     }
     Ok(items)
 }

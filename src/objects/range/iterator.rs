@@ -81,6 +81,13 @@ unsafe extern "C" fn rangeiter_next(iterator: *mut PyObject) -> *mut PyObject {
     long_from_i64((*iterator).start.wrapping_add(index.wrapping_mul((*iterator).step)))
 }
 
+pub unsafe fn take_from_range(iterator: *mut RangeIterObject, room: &mut [*mut PyObject]) -> usize {
+    let RangeIterObject { index, start, step, len, .. } = *iterator;
+    let taken = take_as_ints(room, (index..len).map(|index| start.wrapping_add(index.wrapping_mul(step))));
+    (*iterator).index += taken as c_long;
+    taken
+}
+
 unsafe fn rangeiter_len(iterator: *mut RangeIterObject) -> c_long {
     (*iterator).len - (*iterator).index
 }

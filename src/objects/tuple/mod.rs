@@ -168,6 +168,31 @@ pub unsafe extern "C" fn _PyTuple_MaybeUntrack(tuple: *mut PyObject) {
 }
 
 unsafe extern "C" fn tupledealloc(tuple: *mut PyObject) {
+    match Py_SIZE(tuple) {
+        1 => dealloc_short::<1>(tuple),
+        2 => dealloc_short::<2>(tuple),
+        3 => dealloc_short::<3>(tuple),
+        _ => dealloc_any(tuple),
+    }
+}
+
+/// It reads all that it needs before it writes: a load may have to wait for the stores before it.
+#[inline(always)]
+unsafe fn dealloc_short<const N: usize>(tuple: *mut PyObject) {
+    let items = _PyTuple_ITEMS(tuple).cast::<[*mut PyObject; N]>().read();
+    let places_of = |item| items.iter().filter(|&&other| other == item).count() as Py_ssize_t;
+    let survives = |item: *mut PyObject| !item.is_null() && Py_REFCNT(item) > places_of(item);
+    let is_simple = PyTuple_CheckExact(tuple) && may_free_at_once() && items.into_iter().all(survives);
+    if !is_simple || TUPLE_FREE_LISTS[N].length >= PyTuple_MAXFREELIST {
+        return dealloc_any(tuple);
+    }
+    TUPLE_FREE_LISTS[N].give_unobserved(tuple.cast());
+    PyObject_GC_UnTrack(tuple.cast());
+    items.into_iter().for_each(|item| (*item).ob_refcnt -= 1);
+}
+
+#[inline(never)]
+unsafe fn dealloc_any(tuple: *mut PyObject) {
     PyObject_GC_UnTrack(tuple.cast());
     if Py_SIZE(tuple) > FEW_REFERENCES || !may_free_at_once() {
         return release_and_free(tuple, Py_SIZE(tuple));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::storage::{allocate_str, character_block, fresh_characters, kind_for};
+use super::storage::{allocate_str, character_block, fresh_characters, kind_for, short_ascii_part};
 use super::{check_argument, length_of, long_header};
 use crate::algo::text::{Unit, all_ascii, copy_slice, copy_units, max_char_class};
 use crate::algo::unicode::MAX_CODE_POINT;
@@ -77,6 +77,7 @@ pub(super) unsafe fn slicer<T: Unit>(string: *mut PyObject, text: &[T]) -> impl 
     #[inline(always)]
     move |range| match ascii {
         _ if range.len() == text.len() && PyUnicode_CheckExact(string) => Ok(Owned::new_ref(string)),
+        Some(ascii) if let Some(part) = short_ascii_part(ascii, &range) => Ok(part),
         Some(ascii) => str_from_ascii(&ascii[range]),
         None => str_from_units(&text[range]),
     }

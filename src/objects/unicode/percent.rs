@@ -16,7 +16,7 @@ pub unsafe extern "C" fn PyUnicode_Format(format: *mut PyObject, operand: *mut P
 
 unsafe fn interpolate<T: Unit>(format: *mut PyObject, text: &[T], operand: *mut PyObject) -> PyResult {
     let mut operands = PercentOperands::new(operand, "string", |key| str_slice(format, key));
-    let mut writer = formatting_writer(text.len());
+    let mut writer = formatting_writer(text.len() + room_for_long_operands(operand));
     let mut at = 0;
     while let Some(percent) = position(&text[at..], |unit| unit.is(b'%')).map(|distance| at + distance) {
         if text.get(percent + 1).is_some_and(|unit| unit.is(b'%')) {
@@ -38,6 +38,14 @@ unsafe fn interpolate<T: Unit>(format: *mut PyObject, text: &[T], operand: *mut 
     writer.push_slice(format, at..text.len())?;
     operands.finish()?;
     writer.finish()
+}
+
+/// A guess, which saves growing the result step by step.
+#[inline(always)]
+unsafe fn room_for_long_operands(operand: *mut PyObject) -> usize {
+    let operands = if PyTuple_CheckExact(operand) { tuple_items(operand) } else { &[] };
+    let lengths = operands.iter().filter(|&&item| PyUnicode_CheckExact(item)).map(|&item| length_of(item));
+    lengths.filter(|length| (32..1 << 16).contains(length)).sum()
 }
 
 /// A writer with room for a format of this length and a few values.

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{compact_ascii, ensure_unicode};
+use super::{compact_ascii, ensure_unicode, length_of};
 use crate::algo::text::{self, Unit, adjust_indices, copy_units};
 use crate::python::*;
 
@@ -131,6 +131,11 @@ fn has_wide_affix(text: Units, affix: Units, at: usize) -> bool {
     }
 }
 
+#[inline(always)]
+fn has_char<T: Unit>(text: &[T], ch: Py_UCS4) -> bool {
+    ch <= T::MAX && text::find_unit(text, T::narrow(ch)).is_some()
+}
+
 fn or_minus_one(found: Option<usize>) -> Py_ssize_t {
     found.map_or(-1, |at| at as Py_ssize_t)
 }
@@ -148,6 +153,14 @@ pub unsafe extern "C" fn PyUnicode_Contains(string: *mut PyObject, needle: *mut 
         && let (Some(text), Some(needle)) = (compact_ascii(string), compact_ascii(needle))
     {
         return text::find(text, needle).is_some().into();
+    }
+    if PyUnicode_CheckExact(string)
+        && PyUnicode_IS_READY(string)
+        && PyUnicode_IS_READY(needle)
+        && length_of(needle) == 1
+    {
+        let ch = PyUnicode_READ_CHAR(needle, 0);
+        return with_units!(units(string), |text| has_char(text, ch)).into();
     }
     find_object(string, needle, WHOLE, Direction::Forward).map(|found| found.is_some()).into_c()
 }

@@ -7,7 +7,7 @@ use super::create::slicer;
 use super::ensure_unicode;
 use super::search::{Direction, WHOLE, Widened, any_find_slice};
 use crate::algo::text::{self, Side, Unit};
-use crate::algo::unicode::{is_line_break, is_space};
+use crate::algo::unicode::{SPACE_RANGES, is_line_break, is_space};
 use crate::python::*;
 
 /// A list from `split` starts with room for this many pieces.
@@ -46,19 +46,34 @@ unsafe fn split(
     }
     let (limit, room) = (maxsplit as usize, room_for_pieces(maxsplit));
     let list = with_units!(text, |text| {
-        let cut = slicer(string, text);
+        let (cut, spaces) = (slicer(string, text), text::Spaces { one: is_blank, in_lanes: is_blank_in_lanes });
         match (separator.map(|separator| Widened::new(separator)).transpose()?, direction) {
-            (None, Direction::Forward) => list_of_pieces(room, text::split_whitespace(text, limit, is_blank), cut),
-            (None, Direction::Backward) => list_of_pieces(room, text::rsplit_whitespace(text, limit, is_blank), cut),
+            (None, Direction::Forward) => {
+                list_of_pieces(room, text::split_whitespace::<_, false>(text, limit, spaces), cut)
+            }
+            (None, Direction::Backward) => {
+                list_of_pieces(room, text::split_whitespace::<_, true>(text, limit, spaces), cut)
+            }
             (Some(None), _) => list_of_pieces(room, once(0..text.len()), cut),
-            (Some(Some(sep)), Direction::Forward) => list_of_pieces(room, text::split(text, &sep, limit), cut),
-            (Some(Some(sep)), Direction::Backward) => list_of_pieces(room, text::rsplit(text, &sep, limit), cut),
+            (Some(Some(sep)), Direction::Forward) => {
+                list_of_pieces(room, text::split::<_, false>(text, &sep, limit), cut)
+            }
+            (Some(Some(sep)), Direction::Backward) => {
+                list_of_pieces(room, text::split::<_, true>(text, &sep, limit), cut)
+            }
         }
     })?;
     if direction == Direction::Backward {
         PyList_Reverse(*list);
     }
     Ok(list)
+}
+
+/// [`is_blank`] with no branch and no table.
+#[inline(always)]
+fn is_blank_in_lanes<T: Unit>(unit: T) -> bool {
+    let within = |low: u32, high: u32| high <= T::MAX && (T::narrow(low) <= unit) & (unit <= T::narrow(high));
+    SPACE_RANGES.iter().fold(false, |any, &(low, high)| any | within(low, high))
 }
 
 #[inline(always)]

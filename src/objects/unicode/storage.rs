@@ -141,6 +141,19 @@ unsafe fn allocate_compact(length: usize, max_char: Py_UCS4) -> PyResult {
     Ok(Owned::steal(string))
 }
 
+/// Part of some ASCII as a new string, if that is short enough for a copy of one fixed size, which has no branch.
+#[inline(always)]
+pub(super) unsafe fn short_ascii_part(ascii: &[u8], part: &std::ops::Range<usize>) -> Option<Owned> {
+    let (length, window) = (part.end - part.start, *ascii.get(part.start..)?.first_chunk::<16>()?);
+    let block = (2..window.len()).contains(&length).then(|| ready_object_block(header_size(true) + window.len()))?;
+    let (string, characters) =
+        (block.cast::<PyObject>().check().ok()?, block.wrapping_add(header_size(true)).cast::<u8>());
+    header(string).write(new_header(length, ready_state(0) | STATE_COMPACT));
+    characters.cast::<[u8; 16]>().write(window);
+    *characters.add(length) = 0;
+    Some(Owned::steal(string))
+}
+
 /// The characters of a string from [`allocate_str`], found without reading back its header. `T` is its width.
 #[inline(always)]
 pub(super) unsafe fn fresh_characters<'a, T>(string: &Owned, length: usize, max_char: Py_UCS4) -> &'a mut [T] {

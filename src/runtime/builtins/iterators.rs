@@ -4,14 +4,14 @@ use crate::python::*;
 
 /// The layout of `filter`, whose `source` is an iterator, and of `map`, whose `source` is a tuple of them.
 #[repr(C)]
-struct FunctionIterator {
+pub struct FunctionIterator {
     ob_base: PyObject,
     function: *mut PyObject,
     source: *mut PyObject,
 }
 
 #[repr(C)]
-struct ZipObject {
+pub struct ZipObject {
     ob_base: PyObject,
     tuplesize: Py_ssize_t,
     iterators: *mut PyObject,
@@ -27,15 +27,37 @@ unsafe fn filter_new(ty: *mut PyTypeObject, function: *mut PyObject, iterable: *
     new_function_iterator(ty, function, iterate(iterable)?.0)
 }
 
+fn tests_own_truth(function: *mut PyObject) -> bool {
+    function == Py_None() || function == (&raw mut PyBool_Type).cast()
+}
+
 unsafe fn filter_next(filter: *mut FunctionIterator) -> PyResult {
     let FunctionIterator { function, source, .. } = *filter;
-    let by_own_truth = function == Py_None() || function == (&raw mut PyBool_Type).cast();
+    let by_own_truth = tests_own_truth(function);
     loop {
         let item = pull(source)?;
         if if by_own_truth { is_true(*item)? } else { is_true(*apply(function, *item)?)? } {
             return Ok(item);
         }
     }
+}
+
+pub unsafe fn take_from_filter(filter: *mut FunctionIterator, room: &mut [*mut PyObject]) -> usize {
+    let FunctionIterator { function, source, .. } = *filter;
+    let candidates = if tests_own_truth(function) { waiting_items(source) } else { &[] };
+    let (mut seen, mut taken) = (0, 0);
+    while let (Some(&item), Some(place)) = (candidates.get(seen), room.get_mut(taken))
+        && let Some(truth) = plain_truth(item)
+    {
+        *place = item;
+        seen += 1;
+        if truth {
+            taken += 1;
+        }
+    }
+    count_references(&room[..taken]);
+    pass_over(source, seen);
+    taken
 }
 
 unsafe fn filter_reduce(filter: *mut FunctionIterator) -> PyResult {
@@ -101,6 +123,11 @@ unsafe fn zip_new(ty: *mut PyTypeObject, iterables: &[*mut PyObject]) -> PyResul
 }
 
 unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
+    ready_pair((*zip).result, (*zip).iterators, None).map_or_else(|| pull_from_each(zip), |pair| Ok(Some(pair)))
+}
+
+#[inline(never)]
+unsafe fn pull_from_each(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
     let iterators = tuple_items((*zip).iterators);
     if iterators.is_empty() {
         return Ok(None);
@@ -115,6 +142,18 @@ unsafe fn zip_next(zip: *mut ZipObject) -> PyResult<Option<Owned>> {
         Py_SETREF(_PyTuple_ITEMS(*result).add(index), pull(iterator)?.into_raw());
     }
     Ok(Some(result))
+}
+
+pub unsafe fn take_from_zip(zip: *mut ZipObject, room: &mut [*mut PyObject]) -> usize {
+    match *tuple_items((*zip).iterators) {
+        [first, second] if first != second && Py_REFCNT((*zip).result) > 1 => {
+            let mut pairs = std::iter::zip(waiting_items(first), waiting_items(second));
+            let taken = take_as_tuples(room, || pairs.next().map(|(&left, &right)| [left, right]));
+            [first, second].into_iter().for_each(|iterator| pass_over(iterator, taken));
+            taken
+        }
+        _ => 0,
+    }
 }
 
 unsafe fn zip_reduce(zip: *mut ZipObject) -> PyResult {

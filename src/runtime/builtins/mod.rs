@@ -7,7 +7,7 @@ mod iterators;
 mod loops;
 mod objects;
 
-pub use iterators::{PyFilter_Type, PyMap_Type, PyZip_Type};
+pub use iterators::{PyFilter_Type, PyMap_Type, PyZip_Type, take_from_filter, take_from_zip};
 pub use objects::{builtin_isinstance, builtin_len};
 
 use crate::python::*;

@@ -64,7 +64,9 @@ pub unsafe fn initialize_runtime(policy: LocalePolicy) -> StartupResult {
     if cfg!(feature = "debug-refs") && CONFIG.core.allocator.is_null() {
         CONFIG.core.allocator = c"debug".as_ptr();
     }
-    if !CONFIG.core.allocator.is_null() && _PyMem_SetupAllocators(CONFIG.core.allocator) < 0 {
+    if CONFIG.core.allocator.is_null() {
+        keep_rust_blocks();
+    } else if _PyMem_SetupAllocators(CONFIG.core.allocator) < 0 {
         return Err(StartupError("Unknown PYTHONMALLOC allocator".into()));
     }
     _Py_HashRandomization_Init()?;

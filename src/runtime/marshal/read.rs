@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next `length` bytes, which last until the next read.
-    #[inline]
+    #[inline(always)]
     unsafe fn r_string(&mut self, length: usize) -> PyResult<&'a [u8]> {
         match &mut self.source {
             MarshalSource::Memory(rest) => match rest.split_off(..length) {
@@ -76,17 +76,17 @@ impl<'a> Reader<'a> {
         Ok(bytearray_slice(chunk))
     }
 
-    #[inline]
+    #[inline(always)]
     pub unsafe fn r_array<const N: usize>(&mut self) -> PyResult<[u8; N]> {
         Ok(self.r_string(N)?.as_ptr().cast::<[u8; N]>().read())
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn r_byte(&mut self) -> PyResult<u8> {
         self.r_array().map(|[byte]| byte).or_else(|_| swallow(PyExc_EOFError).and_then(|()| no_object()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub unsafe fn r_long(&mut self) -> PyResult<i32> {
         self.r_array().map(i32::from_le_bytes)
     }
@@ -105,17 +105,28 @@ impl<'a> Reader<'a> {
         Ok(if let MarshalSource::Memory(rest) = self.source { count.min(rest.len() + 1) } else { count } as Py_ssize_t)
     }
 
-    #[inline]
+    #[inline(always)]
+    unsafe fn r_item(&mut self, container: &str) -> PyResult {
+        self.r_object()?.ok_or_else(|| raise!(PyExc_TypeError, "NULL object in marshal data for {container}"))
+    }
+
+    #[inline(never)]
     unsafe fn r_required(&mut self, container: &str) -> PyResult {
-        match self.r_object()? {
-            Some(value) => Ok(value),
-            None => raise!(PyExc_TypeError, "NULL object in marshal data for {container}"),
-        }
+        self.r_item(container)
     }
 
     /// `None` is the mark that ends a dict.
+    #[inline(always)]
     unsafe fn r_object(&mut self) -> PyResult<Option<Owned>> {
-        let byte = self.r_byte()?;
+        match self.r_byte()? {
+            tag::REF if self.depth < MAX_MARSHAL_STACK_DEPTH => Ok(Some(Owned::new_ref(self.r_ref()?))),
+            tag::NULL if self.depth < MAX_MARSHAL_STACK_DEPTH => Ok(None),
+            byte => self.r_tagged(byte),
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn r_tagged(&mut self, byte: u8) -> PyResult<Option<Owned>> {
         if self.depth >= MAX_MARSHAL_STACK_DEPTH || native_stack_is_low() {
             return raise!(PyExc_ValueError, "recursion limit exceeded");
         }
@@ -133,7 +144,6 @@ impl<'a> Reader<'a> {
                     self.refs.try_reserve(1)?;
                     self.refs.push(None);
                 }
-                check_native_stack(c" while unmarshalling")?;
                 self.depth += 1;
                 let value = self.r_value(tag, number)?;
                 self.depth -= 1;
@@ -143,6 +153,7 @@ impl<'a> Reader<'a> {
         Ok(Some(Owned::new_ref(singleton)))
     }
 
+    #[inline(always)]
     unsafe fn r_ref(&mut self) -> PyResult<*mut PyObject> {
         let number = self.r_long()? as usize;
         match self.refs.get(number) {
@@ -151,7 +162,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn r_ref_insert(&mut self, number: Option<usize>, value: Owned) -> Owned {
         if let Some(number) = number {
             self.refs[number].get_or_insert_with(|| value.clone());
@@ -231,15 +242,18 @@ impl<'a> Reader<'a> {
         PyOS_string_to_double(text.as_ptr().cast(), null_mut(), null_mut()).or_raised()
     }
 
+    #[inline(never)]
     unsafe fn r_tuple(&mut self, short: bool, number: Option<usize>) -> PyResult {
         let size = self.r_count(short, "tuple")?;
         // A tuple that its items can see must be whole at all times.
         let tuple = tuple_from_fn(size, |_| number.map_or(null_mut(), |_| Py_NewRef(Py_None()))).owned()?;
         let tuple = self.r_ref_insert(number, tuple);
         let open_before = self.open_tuples.len();
-        self.open_tuples.extend(number.map(|_| *tuple));
+        if number.is_some() {
+            self.open_tuples.push(*tuple);
+        }
         for index in 0..size {
-            Py_XSETREF(_PyTuple_ITEMS(*tuple).offset(index), self.r_required("tuple")?.into_raw());
+            Py_XSETREF(_PyTuple_ITEMS(*tuple).offset(index), self.r_item("tuple")?.into_raw());
         }
         self.open_tuples.truncate(open_before);
         // A collection may have found nothing but `None`s in it.
@@ -249,15 +263,17 @@ impl<'a> Reader<'a> {
         Ok(tuple)
     }
 
+    #[inline(never)]
     unsafe fn r_list(&mut self, number: Option<usize>) -> PyResult {
         let size = self.r_count(false, "list")?;
         let list = self.r_ref_insert(number, PyList_New(size).owned()?);
         for index in 0..size {
-            PyList_SetItem(*list, index, self.r_required("list")?.into_raw()).check()?;
+            PyList_SetItem(*list, index, self.r_item("list")?.into_raw()).check()?;
         }
         Ok(list)
     }
 
+    #[inline(never)]
     unsafe fn r_dict(&mut self, number: Option<usize>) -> PyResult {
         let dict = self.r_ref_insert(number, PyDict_New().owned()?);
         while let Some(key) = self.r_object()?
@@ -268,6 +284,7 @@ impl<'a> Reader<'a> {
         Ok(dict)
     }
 
+    #[inline(never)]
     unsafe fn r_set(&mut self, frozen: bool, number: Option<usize>) -> PyResult {
         let size = self.r_count(false, "set")?;
         let set = match (frozen, size) {

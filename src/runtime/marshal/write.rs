@@ -32,18 +32,18 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn w_tag(&mut self, tag: u8) -> PyResult<()> {
         let flag = std::mem::take(&mut self.flag);
         self.w_string(&[tag | flag])
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn w_long(&mut self, value: i32) -> PyResult<()> {
         self.w_string(&value.to_le_bytes())
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn w_header(&mut self, tag: u8, size: impl TryInto<i32>) -> PyResult<()> {
         let size = size.try_into().or_else(|_| unmarshallable())?;
         self.w_tag(tag)?;
@@ -79,15 +79,16 @@ impl Writer {
         }
         // A value with one reference cannot occur twice.
         if self.version >= 3 && Py_REFCNT(value) > 1 {
-            let next = self.shared.len();
-            self.shared.try_reserve(1)?;
-            let (number, _) = *self.shared.entry(value.addr()).or_insert_with(|| (next, Owned::new_ref(value)));
-            if number != next {
+            if let Some(&(number, _)) = self.shared.get(&value.addr()) {
                 return self.w_header(tag::REF, number);
             }
+            // Growing rehashes every entry, so it takes long steps.
+            if self.shared.len() == self.shared.capacity() {
+                self.shared.try_reserve(self.shared.len().clamp(8, 1 << 12) * 3)?;
+            }
+            self.shared.insert(value.addr(), (self.shared.len(), Owned::new_ref(value)));
             self.flag = tag::FLAG_REF;
         }
-        check_native_stack(c" while marshalling")?;
         let held = Owned::new_ref(value);
         self.depth += 1;
         self.w_complex_object(*held)?;

@@ -7,7 +7,7 @@ mod report;
 mod suites;
 mod worker;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -58,6 +58,9 @@ fn command() -> Command {
         )
 }
 
+/// Where a process's memory happens to lie can move one case by a quarter, so the samples are spread over several.
+const PROCESSES: u16 = 5;
+
 /// The seconds that some rounds took, and how many runs of the work they were.
 type Timing = (f64, u64);
 
@@ -68,19 +71,20 @@ struct Plan {
 
 impl Plan {
     /// Times `contenders` by turns, so that a slow spell of the machine falls on all alike. `time` takes a contender's
-    /// number and a count of rounds, and gives `None` if that contender cannot do the work.
+    /// number, the turn and a count of rounds, and gives `None` if that contender cannot do the work.
     fn measure(
         &self,
         contenders: usize,
-        mut time: impl FnMut(usize, u64) -> Outcome<Option<Timing>>,
+        mut time: impl FnMut(usize, usize, u64) -> Outcome<Option<Timing>>,
     ) -> Outcome<Vec<Option<Samples>>> {
         let rounds: Vec<_> =
-            (0..contenders).map(|who| self.calibrate(|rounds| time(who, rounds))).collect::<Outcome<_>>()?;
+            (0..contenders).map(|who| self.calibrate(|rounds| time(who, 0, rounds))).collect::<Outcome<_>>()?;
         let mut nanoseconds = vec![Vec::new(); contenders];
         for turn in 0..usize::from(self.samples) {
             for who in (0..contenders).map(|place| (place + turn) % contenders) {
                 if let Some(rounds) = rounds[who] {
-                    nanoseconds[who].extend(time(who, rounds)?.map(|(seconds, runs)| seconds * 1e9 / runs as f64));
+                    nanoseconds[who]
+                        .extend(time(who, turn, rounds)?.map(|(seconds, runs)| seconds * 1e9 / runs as f64));
                 }
             }
         }
@@ -102,19 +106,28 @@ impl Plan {
 
 fn compare_interpreters(cases: Vec<Case>, matches: &ArgMatches, plan: &Plan, loops: &Loops) -> Outcome<Table> {
     let clock = if matches.get_flag("cpu-time") { "process_time" } else { "perf_counter" };
-    let mut workers = Vec::new();
-    for python in matches.get_many::<OsString>("python").into_iter().flatten() {
-        workers.push(Worker::start(python.display().to_string(), python, None, loops, clock)?);
-    }
+    let start = |name: String, python: &OsStr, tier| {
+        (0..PROCESSES.min(plan.samples)).map(|_| Worker::start(name.clone(), python, tier, loops, clock)).collect()
+    };
+    let others = matches.get_many::<OsString>("python").into_iter().flatten();
+    let mut teams: Vec<Vec<Worker>> =
+        others.map(|python| start(python.display().to_string(), python, None)).collect::<Outcome<_>>()?;
     for tier in ["reference", "quick"] {
-        workers.push(Worker::start(tier.into(), std::env::current_exe()?.as_os_str(), Some(tier), loops, clock)?);
+        teams.push(start(tier.into(), std::env::current_exe()?.as_os_str(), Some(tier))?);
     }
     let mut rows = Vec::new();
     for case in cases {
-        let samples = plan.measure(workers.len(), |who, rounds| workers[who].time(&case, rounds))?;
+        let samples = plan.measure(teams.len(), |who, turn, rounds| {
+            let member = turn % teams[who].len();
+            // The first has been warmed up by the calibration.
+            if member > 0 && member == turn {
+                teams[who][member].time(&case, rounds.div_ceil(4))?;
+            }
+            teams[who][member].time(&case, rounds)
+        })?;
         rows.push(Row { group: case.group, name: case.name, samples });
     }
-    Ok(Table { contenders: workers.iter().map(|worker| worker.name.clone()).collect(), rows })
+    Ok(Table { contenders: teams.iter().map(|team| team[0].name.clone()).collect(), rows })
 }
 
 unsafe fn compare_dispatch(plan: &Plan, loops: &Loops) -> Outcome<Table> {
@@ -127,7 +140,7 @@ unsafe fn compare_dispatch(plan: &Plan, loops: &Loops) -> Outcome<Table> {
     if (1..machines.len()).any(|who| run(who, 100) != run(0, 100)) {
         return Err(String::from("the three machines disagree about the program's result").into());
     }
-    let samples = plan.measure(machines.len(), |who, rounds| {
+    let samples = plan.measure(machines.len(), |who, _, rounds| {
         let start = Instant::now();
         black_box(run(who, rounds));
         Ok(Some((start.elapsed().as_secs_f64(), rounds * dispatch::INSTRUCTIONS_PER_ROUND as u64)))

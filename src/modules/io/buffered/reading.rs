@@ -18,7 +18,7 @@ unsafe fn take<'a>(stream: *mut Buffered, limit: usize) -> &'a [u8] {
 #[inline(always)]
 unsafe fn take_into(stream: *mut Buffered, out: *mut u8, limit: usize) -> usize {
     let taken = take(stream, limit);
-    out.copy_from(taken.as_ptr(), taken.len());
+    copy_bytes(taken.as_ptr(), out, taken.len());
     taken.len()
 }
 
