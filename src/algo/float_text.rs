@@ -83,12 +83,33 @@ impl Decimal {
 
     fn fixed(magnitude: f64, places: usize) -> Self {
         let Some(scaled) = scale_exactly(magnitude, places) else {
-            return Self::read(format!("{magnitude:.*}", places.min(EXACT_DIGITS)));
+            let in_general = || Self::read(format!("{magnitude:.*}", places.min(EXACT_DIGITS)));
+            return Self::fixed_digit_by_digit(magnitude, places).unwrap_or_else(in_general);
         };
         let mut digits = scaled.to_string();
         let point = if scaled == 0 { 1 } else { digits.len() as isize - places as isize };
         digits.truncate(digits.trim_end_matches('0').len());
         Self { digits, point }
+    }
+
+    /// For a number whose fraction fits in 124 bits, which leaves room to multiply it by ten.
+    fn fixed_digit_by_digit(magnitude: f64, places: usize) -> Option<Self> {
+        let (mantissa, exponent) = decompose(magnitude);
+        let shift = u32::try_from(-exponent).ok().filter(|shift| (1..=124).contains(shift))?;
+        let (whole, mask) = (mantissa.unbounded_shr(shift), (1_u128 << shift) - 1);
+        let (mut digits, mut fraction) = (whole.to_string(), u128::from(mantissa) & mask);
+        let point = digits.len() as isize;
+        for _ in 0..places.min(shift as usize) {
+            digits.push(char::from(b'0' + ((fraction * 10) >> shift) as u8));
+            fraction = (fraction * 10) & mask;
+        }
+        let is_odd = digits.ends_with(['1', '3', '5', '7', '9']);
+        let count = digits.len();
+        digits.push(if 2 * fraction + u128::from(is_odd) > mask + 1 { '5' } else { '0' });
+        let Self { mut digits, point } = Self { digits, point }.rounded(count);
+        let zeros = digits.len() - digits.trim_start_matches('0').len();
+        digits.drain(..zeros);
+        Some(Self { point: if digits.is_empty() { 1 } else { point - zeros as isize }, digits })
     }
 
     /// Appends the digits at positions `from..to`, which are zero outside those stored.

@@ -101,16 +101,12 @@ pub unsafe fn require_ability(stream: *mut PyObject, ability: *mut PyObject) -> 
 
 macro_rules! ability_checks {
     ($($function:ident: $ability:literal),+) => {$(
-        unsafe fn $function(stream: *mut PyObject, _args: &[*mut PyObject]) -> PyResult<bool> {
+        unsafe fn $function(stream: *mut PyObject) -> PyResult<bool> {
             require_ability(stream, id!($ability)).map(|()| true)
         }
     )+};
 }
 ability_checks!(check_seekable: "seekable", check_readable: "readable", check_writable: "writable");
-
-unsafe fn check_closed(stream: *mut PyObject, _args: &[*mut PyObject]) -> PyResult<()> {
-    iobase_check_closed(stream)
-}
 
 unsafe fn iobase_isatty(stream: *mut PyObject) -> PyResult<bool> {
     iobase_check_closed(stream).map(|()| false)
@@ -118,10 +114,6 @@ unsafe fn iobase_isatty(stream: *mut PyObject) -> PyResult<bool> {
 
 unsafe fn iobase_iter(stream: *mut PyObject) -> PyResult {
     iobase_check_closed(stream).map(|()| Owned::new_ref(stream))
-}
-
-unsafe fn iobase_enter(stream: *mut PyObject, _args: &[*mut PyObject]) -> PyResult {
-    iobase_iter(stream)
 }
 
 unsafe fn iobase_exit(stream: *mut PyObject, _args: &[*mut PyObject]) -> PyResult {
@@ -210,13 +202,13 @@ pub static mut PyIOBase_Type: PyTypeObject = PyTypeObject {
         always_false: "seekable($self, /)", "Return whether the stream supports random access.";
         always_false: "readable($self, /)", "Return whether the stream can be read.";
         always_false: "writable($self, /)", "Return whether the stream can be written.";
-        check_closed: "_checkClosed(*args)", "Raise ValueError if the stream is closed.";
-        check_seekable: "_checkSeekable(*args)", "Raise UnsupportedOperation unless the stream is seekable.";
-        check_readable: "_checkReadable(*args)", "Raise UnsupportedOperation unless the stream is readable.";
-        check_writable: "_checkWritable(*args)", "Raise UnsupportedOperation unless the stream is writable.";
+        iobase_check_closed: "_checkClosed()", "Raise ValueError if the stream is closed.";
+        check_seekable: "_checkSeekable()", "Raise UnsupportedOperation unless the stream is seekable.";
+        check_readable: "_checkReadable()", "Raise UnsupportedOperation unless the stream is readable.";
+        check_writable: "_checkWritable()", "Raise UnsupportedOperation unless the stream is writable.";
         no_fileno: "fileno($self, /)", "Return the file descriptor, if there is one.";
         iobase_isatty: "isatty($self, /)", "Return whether the stream is a terminal.";
-        iobase_enter: "__enter__(*args)", "Return the stream, which must be open.";
+        iobase_iter: "__enter__()", "Return the stream, which must be open.";
         iobase_exit: "__exit__(*args)", "Close the stream.";
         iobase_readline: "readline($self, size=-1, /)", "Read one line, of at most size bytes.";
         iobase_readlines: "readlines($self, hint=-1, /)", "Read lines until their total size passes hint.";

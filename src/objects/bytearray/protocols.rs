@@ -75,6 +75,7 @@ unsafe fn bytearray_reduce_ex(array: *mut PyObject, protocol: c_int) -> PyResult
         ..3 => {
             (PyUnicode_DecodeLatin1(PyByteArray_AS_STRING(array), Py_SIZE(array), null()).owned()?, "latin-1").into_py()
         }
+        _ if Py_SIZE(array) == 0 => new_tuple(&[]),
         _ => (bytearray_slice(array),).into_py(),
     };
     (Py_TYPE(array), args?, state).into_py()

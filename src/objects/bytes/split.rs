@@ -39,6 +39,10 @@ pub(super) unsafe fn bytes_splitlines(string: Object, keep_ends: IntFlag) -> PyR
 }
 
 unsafe fn partition(string: Object, separator: Object, side: Side) -> PyResult {
+    // A `bytearray` copies its separator, so that need not be contiguous.
+    if ByteString::of(string) == ByteString::Array && PyMemoryView_Check(separator) {
+        return partition(string, *PyBytes_FromObject(separator).owned()?, side);
+    }
     let (whole, needle, kind) = (Buffer::get(string)?, Buffer::get(separator)?, ByteString::of(string));
     nonempty(&needle)?;
     // An immutable result reuses the operands, whatever their class.

@@ -159,7 +159,7 @@ unsafe fn range_repr(range: *mut RangeObject) -> PyResult {
     }
 }
 
-unsafe fn range_reduce(range: *mut RangeObject) -> PyResult {
+unsafe fn range_reduce(range: *mut RangeObject, _ignored: &[*mut PyObject]) -> PyResult {
     (Py_TYPE(range), ((*range).start, (*range).stop, (*range).step)).into_py()
 }
 
@@ -184,7 +184,7 @@ pub static mut PyRange_Type: PyTypeObject = PyTypeObject {
     tp_iter: getiterfunc!(range_iter),
     tp_methods: methods![
         range_reverse: "__reversed__()", "Return an iterator from the last item to the first.";
-        range_reduce: "__reduce__()", "Return the state, for pickling.";
+        range_reduce: "__reduce__(*ignored)", "Return the state, for pickling.";
         range_count: "count(value, /)", "Return how often value occurs.";
         range_index: "index(value, /)", "Return where value occurs.";
     ],

@@ -1,7 +1,7 @@
 //! The method resolution order: C3 linearization, and changing `__bases__` (Objects/typeobject.c).
 
 use super::layout::{best_base, compatible_for_assignment, solid_base};
-use super::subclasses::{add_all_subclasses, remove_all_subclasses, type___subclasses___impl};
+use super::subclasses::{add_all_subclasses, held_subclasses, remove_all_subclasses};
 use super::update::update_all_slots;
 use super::*;
 
@@ -152,7 +152,7 @@ unsafe fn mro_hierarchy(ty: *mut PyTypeObject, changes: &mut Vec<MroChange>) -> 
     check_native_stack(c" while computing an MRO")?;
     let Some(change) = mro_internal(ty)? else { return Ok(()) };
     changes.push(change);
-    type___subclasses___impl(ty).iter().try_for_each(|subclass| mro_hierarchy(subclass.cast(), changes))
+    held_subclasses(ty).iter().try_for_each(|subclass| mro_hierarchy(subclass.cast(), changes))
 }
 
 unsafe fn check_new_bases(ty: *mut PyTypeObject, bases: *mut PyObject) -> PyResult<()> {

@@ -12,8 +12,13 @@ pub(super) unsafe fn live_subclasses(ty: *mut PyTypeObject) -> impl Iterator<Ite
         .map(<*mut _>::cast)
 }
 
-pub(super) unsafe fn type___subclasses___impl(ty: *mut PyTypeObject) -> Vec<Owned> {
+pub(super) unsafe fn held_subclasses(ty: *mut PyTypeObject) -> Vec<Owned> {
     live_subclasses(ty).map(|class| Owned::new_ref(class)).collect()
+}
+
+pub(super) unsafe fn type___subclasses___impl(ty: *mut PyTypeObject) -> PyResult {
+    let list = list_with_capacity(0)?;
+    live_subclasses(ty).try_for_each(|class| list_push(list.cast(), Owned::new_ref(class))).map(|()| list)
 }
 
 /// Enters the type in the registry of each of its bases.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::slotdefs::{SLOTDEF_COUNT, namesake_of, slotdefs, slotptr};
-use super::subclasses::type___subclasses___impl;
+use super::subclasses::held_subclasses;
 use super::wrappers::tp_new_wrapper;
 use super::*;
 
@@ -85,9 +85,7 @@ unsafe fn update_subclasses(
     let mut waiting = vec![Owned::new_ref(ty)];
     while let Some(class) = waiting.pop() {
         update(class.cast());
-        waiting.extend(
-            type___subclasses___impl(class.cast()).into_iter().filter(|subclass| !is_shielded(subclass.cast())),
-        );
+        waiting.extend(held_subclasses(class.cast()).into_iter().filter(|subclass| !is_shielded(subclass.cast())));
     }
 }
 

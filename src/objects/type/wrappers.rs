@@ -16,6 +16,11 @@ unsafe fn check_num_args<const N: usize>(args: *mut PyObject) -> PyResult<[*mut 
         .or_else(|_| raise!(PyExc_TypeError, "{name}expected {N} arguments, got {}", Py_SIZE(args)))
 }
 
+/// CPython unpacks this one argument as it does two.
+unsafe fn repeat_count(args: *mut PyObject) -> PyResult<[*mut PyObject; 1]> {
+    check_num_args(args).or_else(|_| raise!(PyExc_TypeError, " expected 1 arguments, got {}", Py_SIZE(args)))
+}
+
 /// One argument, and a second that defaults to `None`.
 unsafe fn one_or_two_args(args: *mut PyObject) -> PyResult<[*mut PyObject; 2]> {
     match *tuple_items(args) {
@@ -51,7 +56,7 @@ wrappers! { |object, slot|
     wrap_ternaryfunc: ternaryfunc, one_or_two_args [other, modulus] => slot(object, other, modulus);
     wrap_ternaryfunc_r: ternaryfunc, one_or_two_args [other, modulus] => slot(other, object, modulus);
     wrap_inplace_power: ternaryfunc, check_num_args [other] => slot(object, other, Py_None());
-    wrap_indexargfunc: ssizeargfunc, check_num_args [count] => slot(object, as_size(count)?);
+    wrap_indexargfunc: ssizeargfunc, repeat_count [count] => slot(object, as_size(count)?);
     wrap_sq_item: ssizeargfunc, check_num_args [index] => slot(object, getindex(object, index)?);
     wrap_sq_setitem: ssizeobjargproc, check_num_args [index, value] => slot(object, getindex(object, index)?, value).status();
     wrap_sq_delitem: ssizeobjargproc, check_num_args [index] => slot(object, getindex(object, index)?, null_mut()).status();

@@ -53,3 +53,7 @@ print([hex(ord(ch)) for ch in every_character if len(("a" * 20 + ch + "b" * 20).
 for make in (lambda: below(9), lambda: below(2**30) << below(90), lambda: (below(99) - 50) / 7, lambda: -(2**61) + below(4)):
     keys = [make() for _ in range(300)] + [make() * -1 for _ in range(9)]
     print(digest([sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse) for reverse in (False, True)]))
+
+for places in (18, 20, 25, 33, 60, 130):
+    values = [below(2**31) * below(2**22) / 2 ** below(130) for _ in range(200)] + [1 - 2**-53, 2**-places / 2, 0.0]
+    print(digest(["%.*f" % (places, value) for value in values]), "%.*f" % (places, 3 * 2 ** -(places + 1)))
