@@ -46,7 +46,7 @@ pub(super) unsafe fn allocate_large_zeroed(count: usize, item_size: usize) -> *m
 pub(super) unsafe fn reallocate_large(block: *mut c_void, size: usize) -> *mut c_void {
     // Trimming a little would only keep the block from serving the same request again.
     if raw_blocks_are_from_malloc()
-        && (size..=size + size / 8).contains(&libc::malloc_usable_size(block))
+        && (size..=size + (size / 8).max(256)).contains(&libc::malloc_usable_size(block))
         && spare_for(size).is_some()
     {
         return block;

@@ -161,7 +161,7 @@ pub(crate) unsafe fn with_tuple_and_dict(
     body: impl FnOnce(*mut PyObject, *mut PyObject) -> *mut PyObject,
 ) -> *mut PyObject {
     c_result(|| {
-        let tuple = new_tuple(c_slice(args, nargs))?;
+        let tuple = if nargs == 0 { Owned::new_ref(empty_tuple()) } else { new_tuple(c_slice(args, nargs))? };
         let dict = if is_absent_or_empty(kwnames) {
             None
         } else {

@@ -114,6 +114,50 @@ unsafe fn call_by_convention(
     }
 }
 
+/// The whole of a call with no keywords, if the function takes its arguments as they are and no observer or limit
+/// needs attention. That is the usual call, and by itself it has few registers to save.
+#[inline(always)]
+pub unsafe fn call_at_once(
+    callable: *mut PyObject,
+    def: *mut PyMethodDef,
+    receiver: *mut PyObject,
+    args: *const *mut PyObject,
+    nargs: Py_ssize_t,
+) -> Option<*mut PyObject> {
+    let (thread, function) = (PyThreadState_GET(), (*def).ml_meth);
+    if !likely((*thread).recursion_depth < _Py_CheckRecursionLimit && !native_stack_may_be_low())
+        || crate::probe::active()
+    {
+        return None;
+    }
+    let argument = match (calling_convention(def), nargs) {
+        (MethodFlags::O, 1) => Some(*args),
+        (MethodFlags::NOARGS, 0) => Some(null_mut()),
+        (MethodFlags::FASTCALL, _) => None,
+        _ => return None,
+    };
+    (*thread).recursion_depth += 1;
+    let result = match argument {
+        Some(argument) => function.plain.unwrap_unchecked()(receiver, argument),
+        None => (function.fast)(receiver, args, nargs),
+    };
+    Py_LeaveRecursiveCall();
+    Some(checked_result(callable, result))
+}
+
+/// What is left of `_PyCFunction_FastCallKeywords` and its kin, if [`call_at_once`] declines.
+#[inline(never)]
+pub unsafe fn call_with_care(
+    callable: *mut PyObject,
+    args: *const *mut PyObject,
+    nargs: Py_ssize_t,
+    kwnames: *mut PyObject,
+    def: *mut PyMethodDef,
+    receiver: *mut PyObject,
+) -> *mut PyObject {
+    checked_result(callable, split_on_observer!(_PyMethodDef_RawFastCallKeywords(def, receiver, args, nargs, kwnames)))
+}
+
 #[inline(never)]
 unsafe fn pack_and_call(
     def: *mut PyMethodDef,
@@ -180,7 +224,12 @@ pub unsafe extern "C" fn _PyCFunction_FastCallKeywords(
 ) -> *mut PyObject {
     probe!(_PyCFunction_FastCallKeywords(func, args, nargs, kwnames));
     let (def, receiver) = ((*func.cast::<PyCFunctionObject>()).m_ml, PyCFunction_GET_SELF(func));
-    checked_result(func, split_on_observer!(_PyMethodDef_RawFastCallKeywords(def, receiver, args, nargs, kwnames)))
+    if kwnames.is_null()
+        && let Some(result) = call_at_once(func, def, receiver, args, nargs)
+    {
+        return result;
+    }
+    call_with_care(func, args, nargs, kwnames, def, receiver)
 }
 
 #[unsafe(no_mangle)]
@@ -191,8 +240,13 @@ pub unsafe extern "C" fn _PyCFunction_FastCallDict(
     kwargs: *mut PyObject,
 ) -> *mut PyObject {
     probe!(_PyCFunction_FastCallDict(func, args, nargs, kwargs));
-    let def = (*func.cast::<PyCFunctionObject>()).m_ml;
-    checked_result(func, _PyMethodDef_RawFastCallDict(def, PyCFunction_GET_SELF(func), args, nargs, kwargs))
+    let (def, receiver) = ((*func.cast::<PyCFunctionObject>()).m_ml, PyCFunction_GET_SELF(func));
+    if kwargs.is_null()
+        && let Some(result) = call_at_once(func, def, receiver, args, nargs)
+    {
+        return result;
+    }
+    checked_result(func, _PyMethodDef_RawFastCallDict(def, receiver, args, nargs, kwargs))
 }
 
 #[unsafe(no_mangle)]

@@ -229,8 +229,12 @@ checked_objects! {
 impl FromArg for &CStr {
     unsafe fn from_arg(argument: *mut PyObject, site: ArgSite) -> PyResult<Self> {
         let string = <&str>::from_arg(argument, site)?;
-        CStr::from_bytes_with_nul(c_slice(string.as_ptr(), string.len() as Py_ssize_t + 1))
-            .or_else(|_| raise!(PyExc_ValueError, "embedded null character"))
+        let up_to_nul = CStr::from_ptr(string.as_ptr().cast());
+        if up_to_nul.count_bytes() == string.len() {
+            Ok(up_to_nul)
+        } else {
+            raise!(PyExc_ValueError, "embedded null character")
+        }
     }
 }
 

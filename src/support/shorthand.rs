@@ -8,14 +8,13 @@ pub unsafe fn call(callable: *mut PyObject, args: &[*mut PyObject]) -> PyResult 
     _PyObject_FastCallDict(callable, args.as_ptr(), args.len() as Py_ssize_t, null_mut()).owned()
 }
 
-/// `function(item)`, going straight into a C function of one argument or an `itemgetter`.
+/// `function(item)`, going straight into a C function or an `itemgetter`.
 #[inline(always)]
 pub unsafe fn apply(function: *mut PyObject, item: *mut PyObject) -> PyResult {
-    if PyCFunction_Check(function) && !crate::probe::active() {
-        let PyCFunctionObject { m_ml, m_self, .. } = *function.cast();
-        if (*m_ml).ml_flags.bits() == MethodFlags::O.bits() {
-            let _depth = Recursion::enter(c" while calling a Python object")?;
-            return checked_result(function, (*m_ml).ml_meth.plain.unwrap_unchecked()(m_self, item)).owned();
+    if PyCFunction_Check(function) {
+        let def = (*function.cast::<PyCFunctionObject>()).m_ml;
+        if let Some(result) = call_at_once(function, def, PyCFunction_GET_SELF(function), &item, 1) {
+            return result.owned();
         }
     }
     get_item_at_once(function, item).map_or_else(|| call(function, &[item]), Ok)

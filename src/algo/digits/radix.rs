@@ -40,6 +40,14 @@ pub fn write_decimal(out: &mut [u8], mut value: u64) -> usize {
         pairs
     };
     let mut start = out.len();
+    // The four pairs of a group do not wait for each other's divisions.
+    while value >= 100_000_000 {
+        let group = (value % 100_000_000) as u32;
+        let pairs = [group / 1_000_000, group / 10_000 % 100, group / 100 % 100, group % 100];
+        start -= 8;
+        out[start..start + 8].copy_from_slice(pairs.map(|pair| PAIRS[pair as usize]).as_flattened());
+        value /= 100_000_000;
+    }
     while value >= 10 {
         start -= 2;
         out[start..start + 2].copy_from_slice(&PAIRS[(value % 100) as usize]);

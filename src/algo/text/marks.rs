@@ -94,6 +94,24 @@ impl<'a, T: Unit, const BACKWARD: bool> Marks<'a, T, BACKWARD> {
     }
 }
 
+/// The positions of the units that pass a `test` without branches.
+#[inline(always)]
+pub fn positions<T: Unit>(text: &[T], test: impl Fn(T) -> bool + Copy) -> impl Iterator<Item = usize> {
+    #[derive(Clone, Copy)]
+    struct Alone<F>(F);
+    impl<T: Unit, F: Fn(T) -> bool + Copy> Test<T> for Alone<F> {
+        #[inline(always)]
+        fn pair(self, head: T, _: T) -> bool {
+            self.0(head)
+        }
+    }
+    let mut marks = Marks::<T, false>::new(text, 0);
+    FromFn(
+        #[inline(always)]
+        move || marks.next(Alone(test)),
+    )
+}
+
 /// After this many empty blocks and near misses in a row, a search for one occurrence is quicker.
 const PATIENCE: usize = 6;
 

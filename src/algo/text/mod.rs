@@ -15,7 +15,7 @@ mod unit;
 
 pub use case::*;
 pub use edit::*;
-pub use marks::occurrences;
+pub use marks::{occurrences, positions};
 pub use scan::*;
 pub use search::*;
 pub use split::*;

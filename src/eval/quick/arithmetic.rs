@@ -94,15 +94,30 @@ unsafe extern "C" fn float_operation<O: FloatOperation, A: Source, B: Source, S:
     )
 }
 
-pub(super) unsafe extern "C" fn negate(ip: Ip, frame: Frame) -> Step {
-    attempt(ip, frame, || {
-        let place = stack(ip, frame, 1);
-        let negated = match *place {
-            float if PyFloat_CheckExact(float) => box_float(-PyFloat_AS_DOUBLE(float)),
-            int => require(PyLong_CheckExact(int)).and_then(|()| box_int(-word_value(int)?)),
-        };
-        Some(Done(ip.add(1), [place.replace(negated?), NOTHING, NOTHING]))
-    })
+/// `-x`, or with `INVERTS`, `~x`.
+pub(super) unsafe extern "C" fn negate<const INVERTS: bool>(ip: Ip, frame: Frame) -> Step {
+    let place = stack(ip, frame, 1);
+    let negated = match *place {
+        float if !INVERTS && PyFloat_CheckExact(float) => box_float(-PyFloat_AS_DOUBLE(float)),
+        int if PyLong_CheckExact(int) => word_value(int).and_then(|word| box_int(-word - i64::from(INVERTS))),
+        _ => None,
+    };
+    match negated {
+        Some(negated) => Done(ip.add(1), [place.replace(negated), NOTHING, NOTHING]).go(ip, frame),
+        None => negate_any::<INVERTS>(ip, frame),
+    }
+}
+
+#[inline(never)]
+unsafe extern "C" fn negate_any<const INVERTS: bool>(ip: Ip, frame: Frame) -> Step {
+    let int = *stack(ip, frame, 1);
+    if !PyLong_CheckExact(int) {
+        return generic::run_generically(ip, frame);
+    }
+    publish_position(ip, frame);
+    let result = if INVERTS { long_invert(int) } else { long_neg(int) }.into_c();
+    Py_DECREF(int);
+    generic::push_call_result(ip, frame, result)
 }
 
 struct OnInts<O, S>(PhantomData<(O, S)>);

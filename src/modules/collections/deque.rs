@@ -152,8 +152,16 @@ unsafe fn deque_repeat(deque: Deque, count: Py_ssize_t) -> PyResult {
 }
 
 unsafe fn deque_reverse(deque: Deque) {
-    let [mut left, mut right] = (*deque).ends;
-    (0..Py_SIZE(deque) / 2).for_each(|_| left.next(RIGHT).swap(right.next(LEFT)));
+    let ([mut left, mut right], mut pairs) = ((*deque).ends, Py_SIZE(deque) / 2);
+    while pairs > 0 {
+        let (first, last) = (left.next(RIGHT), right.next(LEFT));
+        // As far as both stay in their blocks.
+        let more = (pairs - 1).min(BLOCKLEN - left.index).min(right.index + 1);
+        let [low, high] =
+            [first, last.offset(-more)].map(|start| std::slice::from_raw_parts_mut(start, more as usize + 1));
+        low.iter_mut().zip(high.iter_mut().rev()).for_each(|(early, late)| std::mem::swap(early, late));
+        (left.index, right.index, pairs) = (left.index + more, right.index - more, pairs - more - 1);
+    }
     (*deque).state += 1;
 }
 

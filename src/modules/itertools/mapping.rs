@@ -49,6 +49,9 @@ unsafe fn accumulate_next(this: *mut Accumulate) -> PyResult {
     let item = pull((*this).it)?;
     let total = match Owned::new_ref_or_none((*this).total) {
         None => item,
+        Some(total) if (*this).binop.is_null() && PyLong_CheckExact(*total) && PyLong_CheckExact(*item) => {
+            long_add(*total, *item)?
+        }
         Some(total) if (*this).binop.is_null() => PyNumber_Add(*total, *item).owned()?,
         Some(total) => call((*this).binop, &[*total, *item])?,
     };

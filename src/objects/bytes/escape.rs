@@ -151,23 +151,41 @@ fn escaped_length(text: &[u8], quote: u8) -> usize {
     text.chunks(48).map(|block| usize::from(block.iter().map(width).sum::<u8>())).sum()
 }
 
+/// How a literal writes each byte other than its quote, and in how many characters.
+static SPELLINGS: [([u8; 4], u8); 256] = {
+    let (mut table, mut byte) = ([([0; 4], 0); 256], 0);
+    while byte < table.len() {
+        let [high, low] = HEXADECIMAL_PAIRS[byte].to_le_bytes();
+        table[byte] = match byte as u8 {
+            b'\\' => (*br"\\  ", 2),
+            b'\t' => (*br"\t  ", 2),
+            b'\n' => (*br"\n  ", 2),
+            b'\r' => (*br"\r  ", 2),
+            plain @ b' '..=b'~' => ([plain; 4], 1),
+            _ => ([b'\\', b'x', high, low], 4),
+        };
+        byte += 1;
+    }
+    table
+};
+
 fn escape_into(out: &mut [u8], text: &[u8], quote: u8) {
     if out.len() == text.len() {
         return copy_slice(out, text);
     }
+    let spell = |byte: u8| if byte == quote { ([b'\\', quote, 0, 0], 2) } else { SPELLINGS[usize::from(byte)] };
+    // Each byte is written as four, which the next overwrites in part. The last few have no room for that.
+    let (groups, _) = text[..text.len().saturating_sub(3)].as_chunks::<4>();
     let mut at = 0;
-    for &byte in text {
-        if EscapeSequence::is_plain(byte.into()) && byte != quote {
-            out[at] = byte;
-            at += 1;
-        } else if !matches!(byte, b'\t' | b'\n' | b'\r' | b' '..=b'~') {
-            out[at..at + 4].copy_from_slice(&EscapeSequence::with_digits::<2>(b'x', byte.into()));
-            at += 4;
-        } else {
-            let letter = EscapeSequence::in_literal(byte.into()).map_or(quote, |escape| (escape.text >> 8) as u8);
-            out[at..at + 2].copy_from_slice(&[b'\\', letter]);
-            at += 2;
+    for group in groups {
+        for (spelling, length) in group.map(spell) {
+            out[at..at + 4].copy_from_slice(&spelling);
+            at += usize::from(length);
         }
+    }
+    for (spelling, length) in text[4 * groups.len()..].iter().map(|&byte| spell(byte)) {
+        copy_slice(&mut out[at..], &spelling[..length.into()]);
+        at += usize::from(length);
     }
 }
 

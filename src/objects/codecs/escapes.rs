@@ -2,7 +2,7 @@
 
 use super::decoder::Decoder;
 use super::text_argument;
-use crate::algo::text::{Unit, copy_units, leading_run};
+use crate::algo::text::{Unit, copy_units, leading_run, positions};
 use crate::algo::unicode::MAX_CODE_POINT;
 use crate::python::*;
 
@@ -109,42 +109,47 @@ pub unsafe fn decode_raw_unicode_escape(bytes: &[u8], errors: Errors) -> PyResul
     decoder.finish(None)
 }
 
-/// Writes characters until two in a row are plain, and says how many.
 #[inline(always)]
-unsafe fn escape_run<T: Unit>(text: &[T], cursor: &mut *mut u8, is_plain: impl Fn(u32) -> bool) -> usize {
-    for (index, ch) in text.iter().map(|ch| ch.code()).enumerate() {
-        match ch {
-            0x100.. => EscapeSequence::hexadecimal(ch).put(cursor),
-            _ if !is_plain(ch) => EscapeSequence::in_literal(ch).into_iter().for_each(|escape| escape.put(cursor)),
-            _ if text.get(index + 1).is_some_and(|next| !is_plain(next.code())) => {
-                EscapeSequence::of(&[ch as u8]).put(cursor)
-            }
-            _ => return index,
-        }
+unsafe fn put_char(ch: u32, cursor: &mut *mut u8, is_plain: impl Fn(u32) -> bool) {
+    match ch {
+        0x100.. => EscapeSequence::hexadecimal(ch).put(cursor),
+        _ if is_plain(ch) => EscapeSequence::of(&[ch as u8]).put(cursor),
+        _ => EscapeSequence::in_literal(ch).into_iter().for_each(|escape| escape.put(cursor)),
     }
-    text.len()
+}
+
+/// Copies `text[run]`, which is Latin-1, and moves the cursor on. That has room for a block.
+#[inline(always)]
+unsafe fn put_plain<T: Unit>(text: &[T], run: std::ops::Range<usize>, cursor: &mut *mut u8) {
+    let length = run.end - run.start;
+    match text[run.start..].first_chunk::<{ EscapeSequence::ROOM }>() {
+        _ if length == 0 => return,
+        Some(block) if length <= block.len() => {
+            cursor.cast::<[u8; EscapeSequence::ROOM]>().write(block.map(|ch| ch.code() as u8))
+        }
+        _ => copy_units(std::slice::from_raw_parts_mut(*cursor, length), &text[run]),
+    }
+    *cursor = cursor.add(length);
 }
 
 #[inline(always)]
-unsafe fn encode_escaping(string: *mut PyObject, is_plain: impl Fn(u32) -> bool) -> PyResult {
+unsafe fn encode_escaping(string: *mut PyObject, is_plain: impl Fn(u32) -> bool + Copy) -> PyResult {
     let text = text_argument(string)?;
     let mut out = BytesWriter::with_capacity(text.len() + EscapeSequence::ROOM * text.len().min(256))?;
     with_units!(text, |text| for part in text.chunks(256) {
         let start = out.spare(EscapeSequence::ROOM * part.len())?.as_mut_ptr();
-        let (mut cursor, mut rest) = (start, part);
-        while !rest.is_empty() {
-            // A whole window is copied, though only its plain start is kept.
-            let window = rest.first_chunk::<16>();
-            let plain = window.map_or_else(
-                || leading_run(rest, |ch| is_plain(ch.code())),
-                |window| leading_run(window, |ch| is_plain(ch.code())),
-            );
-            match window {
-                Some(window) => cursor.cast::<[u8; 16]>().write(window.map(|ch| ch.code() as u8)),
-                None => copy_units(std::slice::from_raw_parts_mut(cursor, plain), &rest[..plain]),
+        let (mut cursor, mut done) = (start, 0);
+        let needs_escape = |ch: _| !is_plain(Unit::code(ch));
+        // In most scripts there are no plain runs worth looking for.
+        if part.iter().take(16).filter(|&&ch| needs_escape(ch)).count() > 4 {
+            part.iter().for_each(|ch| put_char(ch.code(), &mut cursor, is_plain));
+        } else {
+            for at in positions(part, needs_escape) {
+                put_plain(part, done..at, &mut cursor);
+                put_char(part[at].code(), &mut cursor, is_plain);
+                done = at + 1;
             }
-            (cursor, rest) = (cursor.add(plain), &rest[plain..]);
-            rest = &rest[escape_run(rest, &mut cursor, &is_plain)..];
+            put_plain(part, done..part.len(), &mut cursor);
         }
         out.advance(cursor.offset_from_unsigned(start));
     });

@@ -1,6 +1,6 @@
 //! The UTF-7 codec of RFC 2152: ASCII, with other text as base 64 between `+` and `-` (Objects/unicodeobject.c).
 
-use super::decoder::Decoder;
+use super::decoder::{Decoder, Each};
 use super::text_argument;
 use super::wide::{join_surrogates, utf16_units};
 use crate::algo::text::Unit;
@@ -78,7 +78,18 @@ pub unsafe fn decode_utf7(bytes: &[u8], errors: Errors, consumed: Consumed) -> P
 /// The decoder is at the `+` before `digits`.
 unsafe fn read_shift_sequence(decoder: &mut Decoder, digits: &[u8], terminator: Option<u8>) -> PyResult<()> {
     let (mut queue, mut high_surrogate) = (BitQueue::default(), None);
-    for value in digits.iter().filter_map(|&byte| base64_value(byte)) {
+    // Eight digits are three whole units, which is quicker than bit by bit while none is a surrogate.
+    let mut rest = digits;
+    while let Some((group, later)) = rest.split_first_chunk::<8>() {
+        let bits = group.iter().fold(0, |bits, &byte| bits << 6 | u64::from(base64_value(byte).unwrap_or(0)));
+        let units = [32, 16, 0].map(|shift| u32::from((bits >> shift) as u16));
+        if units.into_iter().any(is_surrogate_code) {
+            break;
+        }
+        decoder.extend(units.len(), units[0] | units[1] | units[2], Each(units.into_iter()))?;
+        rest = later;
+    }
+    for value in rest.iter().filter_map(|&byte| base64_value(byte)) {
         queue.push(value.into(), 6);
         let Some(unit) = queue.pop(16) else { continue };
         let earlier = high_surrogate.take();

@@ -1,5 +1,6 @@
 //! The UTF-8 codec (Objects/unicodeobject.c, Objects/stringlib/codecs.h).
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 pub use super::decoder::Consumed;
@@ -114,7 +115,11 @@ pub unsafe fn decode_utf8(bytes: &[u8], errors: Errors, mut consumed: Consumed) 
     if let Some(consumed) = &mut consumed {
         **consumed = bytes.len() as Py_ssize_t;
     }
-    if all_ascii(bytes) { str_from_ascii(bytes) } else { decode_multibyte(bytes, errors, consumed) }
+    match bytes.len() {
+        _ if all_ascii(bytes) => str_from_ascii(bytes),
+        ..=SHORT if let Some(string) = decode_short(bytes, errors, consumed.is_none()) => string,
+        _ => decode_multibyte(bytes, errors, consumed),
+    }
 }
 
 /// How many bytes are valid, and the size of the fault after them unless that is only the end of the input.
@@ -125,6 +130,43 @@ fn valid_start(bytes: &[u8]) -> (usize, Option<usize>) {
         _ => simdutf8::compat::from_utf8(bytes)
             .map_or_else(|fault| (fault.valid_up_to(), fault.error_len()), |_| (bytes.len(), None)),
     }
+}
+
+/// The character that `bytes` start with and its size, if that is whole and valid.
+#[inline(always)]
+fn first_char(bytes: &[u8]) -> Option<(u32, usize)> {
+    let join =
+        |lead: u8, tails: &[u8]| tails.iter().fold(u32::from(lead), |ch, &tail| ch << 6 | u32::from(tail & 0x3f));
+    match *bytes {
+        [ch @ ..0x80, ..] => Some((ch.into(), 1)),
+        [lead @ 0xc2..0xe0, a @ 0x80..0xc0, ..] => Some((join(lead & 0x1f, &[a]), 2)),
+        [lead @ 0xe0..0xf0, a @ 0x80..0xc0, b @ 0x80..0xc0, ..] => {
+            Some((join(lead & 0xf, &[a, b]), 3)).filter(|&(ch, _)| ch >= 0x800 && !is_surrogate_code(ch))
+        }
+        [lead @ 0xf0..0xf5, a @ 0x80..0xc0, b @ 0x80..0xc0, c @ 0x80..0xc0, ..] => {
+            Some((join(lead & 0x7, &[a, b, c]), 4)).filter(|(ch, _)| (0x1_0000..0x11_0000).contains(ch))
+        }
+        _ => None,
+    }
+}
+
+/// Up to this many bytes, one pass is quicker than validating, measuring and decoding by blocks.
+const SHORT: usize = 96;
+
+/// `None` if there is a fault that needs a [`Decoder`].
+#[inline(never)]
+unsafe fn decode_short(mut bytes: &[u8], errors: Errors, is_final: bool) -> Option<PyResult> {
+    let (mut chars, mut count) = ([const { MaybeUninit::uninit() }; SHORT], 0);
+    while let [lead, ..] = *bytes {
+        let (ch, size) = first_char(bytes).or_else(|| match is_final.then(|| ErrorPolicy::named(errors))? {
+            ErrorPolicy::Replace => Some((0xfffd, valid_start(bytes).1.unwrap_or(bytes.len()))),
+            ErrorPolicy::SurrogateEscape => Some((0xdc00 + u32::from(lead), 1)),
+            _ => None,
+        })?;
+        chars[count].write(ch);
+        (bytes, count) = (&bytes[size..], count + 1);
+    }
+    Some(str_from_units::<u32>(chars[..count].assume_init_ref()))
 }
 
 #[inline(never)]

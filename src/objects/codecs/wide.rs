@@ -76,20 +76,23 @@ unsafe fn read_with_pairs<const BIG_ENDIAN: bool>(decoder: &mut Decoder) -> PyRe
     decoder.emit_wide(units.len(), |room| {
         let (mut rest, mut slot) = (units, room.as_mut_ptr());
         loop {
-            let (ch, size) = match rest {
-                [a, b, c, d, later @ ..]
-                    if likely(![a, b, c, d].into_iter().any(|unit| is_surrogate_code(value(unit)))) =>
-                {
-                    slot.cast::<[u32; 4]>().write([a, b, c, d].map(value));
-                    (rest, slot) = (later, slot.add(4));
-                    continue;
-                }
-                [unit, ..] if !is_surrogate_code(value(unit)) => (value(unit), 1),
-                [high, low, ..] if let Some(ch) = join_surrogates(value(high), value(low)) => (ch, 2),
-                _ => return (slot.offset_from_unsigned(room.as_ptr()), 2 * (units.len() - rest.len())),
+            while let Some((group, later)) = rest.split_first_chunk::<4>()
+                && !group.iter().fold(false, |any, unit| any | is_surrogate_code(value(unit)))
+            {
+                slot.cast::<[u32; 4]>().write(group.each_ref().map(value));
+                (rest, slot) = (later, slot.add(4));
+            }
+            while let [unit, later @ ..] = rest
+                && !is_surrogate_code(value(unit))
+            {
+                *slot = value(unit);
+                (rest, slot) = (later, slot.add(1));
+            }
+            let Some(ch) = rest.first_chunk().and_then(|[high, low]| join_surrogates(value(high), value(low))) else {
+                return (slot.offset_from_unsigned(room.as_ptr()), 2 * (units.len() - rest.len()));
             };
             *slot = ch;
-            (rest, slot) = (&rest[size..], slot.add(1));
+            (rest, slot) = (&rest[2..], slot.add(1));
         }
     })
 }

@@ -65,8 +65,12 @@ pub unsafe extern "C" fn _PyMethodDescr_FastCallKeywords(
     probe!(_PyMethodDescr_FastCallKeywords(descr, args, count, names));
     let Ok((receiver, _)) = split_instance(descr, c_slice(args, count)) else { return null_mut() };
     let method = (*descr.cast::<PyMethodDescrObject>()).d_method;
-    let result = split_on_observer!(_PyMethodDef_RawFastCallKeywords(method, receiver, args.add(1), count - 1, names));
-    checked_result(descr, result)
+    if names.is_null()
+        && let Some(result) = call_at_once(descr, method, receiver, args.add(1), count - 1)
+    {
+        return result;
+    }
+    call_with_care(descr, args.add(1), count - 1, names, method, receiver)
 }
 
 unsafe fn call_with_dict(

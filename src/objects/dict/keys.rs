@@ -470,13 +470,20 @@ pub(super) unsafe fn clone_keys(original: *mut PyDictKeysObject) -> PyResult<*mu
     let (entries, room) = (keys.byte_add(head).cast::<PyDictKeyEntry>(), USABLE_FRACTION((*original).dk_size) as usize);
     copy_bytes(original, keys, head);
     entries.add(used.len()).write_bytes(0, room - used.len());
-    for (index, &entry) in used.iter().enumerate() {
-        *entries.add(index) = entry;
+    let copy = |place: *mut PyDictKeyEntry, entry: PyDictKeyEntry| {
+        *place = entry;
         if likely(!entry.me_value.is_null()) {
             Py_INCREF(entry.me_key);
             Py_INCREF(entry.me_value);
         }
+    };
+    // Two are read at a time, as in `copy_many_references`.
+    let (pairs, odd) = used.as_chunks();
+    for (index, &[first, second]) in pairs.iter().enumerate() {
+        copy(entries.add(2 * index), first);
+        copy(entries.add(2 * index + 1), second);
     }
+    odd.iter().for_each(|&last| copy(entries.add(used.len() - 1), last));
     Ok(keys)
 }
 
@@ -499,10 +506,13 @@ pub(super) unsafe fn recycle_keys(keys: *mut PyDictKeysObject) {
 }
 
 unsafe fn free_keys_object(keys: *mut PyDictKeysObject) {
-    for &entry in used_entries(keys) {
+    let release = |entry: PyDictKeyEntry| {
         Py_XDECREF(entry.me_key);
         Py_XDECREF(entry.me_value);
-    }
+    };
+    let (pairs, odd) = used_entries(keys).as_chunks::<2>();
+    pairs.iter().for_each(|&pair| pair.into_iter().for_each(release));
+    odd.iter().copied().for_each(release);
     recycle_keys(keys);
 }
 

@@ -128,6 +128,15 @@ pub unsafe fn peek_instance_attribute(object: *mut PyObject, name: *mut PyObject
     DictItem::peek((*_PyObject_GetDictPtr(object)).check().ok()?, name)
 }
 
+/// Step 1 without a call, for one of the `__slots__` of the object's own class. Borrowed.
+#[inline(always)]
+unsafe fn peek_slot(descr: *mut PyObject, object: *mut PyObject) -> Option<*mut PyObject> {
+    let is_member = !descr.is_null() && Py_TYPE(descr) == &raw mut PyMemberDescr_Type;
+    let PyMemberDescrObject { d_common, d_member } = *is_member.then_some(descr)?.cast();
+    let is_own_slot = d_common.d_type == Py_TYPE(object) && (*d_member).r#type == T_OBJECT_EX;
+    is_own_slot.then(|| *object.byte_offset((*d_member).offset).cast::<*mut PyObject>())?.check().ok()
+}
+
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub unsafe extern "C" fn PyObject_GenericGetAttr(object: *mut PyObject, name: *mut PyObject) -> *mut PyObject {
@@ -136,6 +145,7 @@ pub unsafe extern "C" fn PyObject_GenericGetAttr(object: *mut PyObject, name: *m
         return Py_NewRef(item.value());
     }
     match peek_type_cache(Py_TYPE(object), name) {
+        Some(descr) if let Some(value) = peek_slot(descr, object) => Py_NewRef(value),
         Some(descr) => resolve_or_raise(object, name, descr),
         None => _PyObject_GenericGetAttrWithDict(object, name, null_mut(), 0),
     }

@@ -214,9 +214,8 @@ pub unsafe extern "C" fn PySequence_List(iterable: *mut PyObject) -> *mut PyObje
         return null_argument();
     }
     c_result(|| {
-        let list = PyList_New(0).owned()?;
-        _PyList_Extend(list.cast(), iterable).owned()?;
-        Ok(list)
+        let list = list_with_capacity(0)?;
+        list_extend(list.cast(), iterable).map(|()| list)
     })
 }
 

@@ -181,14 +181,14 @@ unsafe extern "C" fn tupledealloc(tuple: *mut PyObject) {
 unsafe fn dealloc_short<const N: usize>(tuple: *mut PyObject) {
     let items = _PyTuple_ITEMS(tuple).cast::<[*mut PyObject; N]>().read();
     let places_of = |item| items.iter().filter(|&&other| other == item).count() as Py_ssize_t;
-    let survives = |item: *mut PyObject| !item.is_null() && Py_REFCNT(item) > places_of(item);
+    let survives = |item: *mut PyObject| item.is_null() || Py_REFCNT(item) > places_of(item);
     let is_simple = PyTuple_CheckExact(tuple) && may_free_at_once() && items.into_iter().all(survives);
     if !is_simple || TUPLE_FREE_LISTS[N].length >= PyTuple_MAXFREELIST {
         return dealloc_any(tuple);
     }
     TUPLE_FREE_LISTS[N].give_unobserved(tuple.cast());
     PyObject_GC_UnTrack(tuple.cast());
-    items.into_iter().for_each(|item| (*item).ob_refcnt -= 1);
+    items.into_iter().filter(|item| !item.is_null()).for_each(|item| (*item).ob_refcnt -= 1);
 }
 
 #[inline(never)]

@@ -11,6 +11,9 @@ pub unsafe extern "C" fn PyUnicode_Format(format: *mut PyObject, operand: *mut P
     if format.is_null() || operand.is_null() {
         return bad_internal_call();
     }
+    if PyUnicode_CheckExact(operand) && PyUnicode_CheckExact(format) && super::compact_ascii(format) == Some(b"%s") {
+        return Py_NewRef(operand);
+    }
     c_result(|| with_units!(ensure_unicode(format)?, |text| interpolate(format, text, operand)))
 }
 

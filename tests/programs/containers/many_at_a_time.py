@@ -96,3 +96,11 @@ for pairing in (zip, zip_longest):
 growing = [1, 2, 3]
 growing.extend(islice(iter(growing), 100))
 print(len(growing), sum(growing), sys.getsizeof(growing))
+
+for size in (0, 1, 2, 31, 63, 64, 65, 130, 257):
+    for turn in (0, 5, 40):
+        queue = deque(range(size))
+        queue.rotate(turn)
+        backwards = list(queue)[::-1]
+        queue.reverse()
+        assert list(queue) == backwards

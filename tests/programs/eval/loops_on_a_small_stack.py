@@ -48,7 +48,7 @@ getter = __import__('_operator').itemgetter(0)
 '''
 STATEMENTS = """
 x = n; x = 1; x, y = n, n; x, y = pair; x, y = y, x; x = cell; cell = n; global counter\\n  counter = counter + 1
-x = -n; x = not n; x = n and y; x = n or y; x = n + 1; x = (n * 3 + n) % 7; x = real * real + 1; x = n / 2; x = real ** 2
+x = -n; x = ~n; x = -(n << 70); x = ~(n << 70); x = not n; x = n and y; x = n or y; x = n + 1; x = (n * 3 + n) % 7; x = real * real + 1; x = n / 2; x = real ** 2
 x = n < 3; x = real >= n; x = text == "a"; x = n is None; x = "a" in table; x = 1 if n & 1 else 2; x = 1 if items else 2
 x = items[0]; x = pair[-1]; x = text[0]; x = table["a"]; x = items[:1]; items[0] = n; items[0] += 1; table["b"] = n
 x = base.x; x = base.shared; x = base.prop; x = base.method; x = Base.shared; x = slots.x; x = either[n & 1].x

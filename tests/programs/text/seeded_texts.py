@@ -32,7 +32,7 @@ def recoded(text):
     encoded = [text.encode(name, "surrogatepass") for name in names]
     cut = below(len(text) + 1)
     damaged = [(data[:cut] + data[cut + 1 :]).decode(name, "replace") for data, name in zip(encoded, names[:3])]
-    return encoded, [data.decode(name, "replace") for data, name in zip(encoded, names[:3])], damaged
+    return encoded, [data.decode(name, "replace") for data, name in zip(encoded, names)], damaged
 
 
 for letters in ("ab \t\x1f\\'", "ab \xe9\xa0\x85\n", "a \u0431\u0443\u2003\u4e2d\ud800", "a \u3000\xe9\u4e2d\U0001f600\udc00"):
@@ -57,3 +57,7 @@ for make in (lambda: below(9), lambda: below(2**30) << below(90), lambda: (below
 for places in (18, 20, 25, 33, 60, 130):
     values = [below(2**31) * below(2**22) / 2 ** below(130) for _ in range(200)] + [1 - 2**-53, 2**-places / 2, 0.0]
     print(digest(["%.*f" % (places, value) for value in values]), "%.*f" % (places, 3 * 2 ** -(places + 1)))
+
+noise = [bytes(b"a\x80\x90\xa0\xbf\xc0\xc2\xe0\xed\xef\xf0\xf4\xf5"[below(13)] for _ in range(below(9))) for _ in range(3000)]
+for errors in ("replace", "surrogateescape", "ignore"):
+    print(digest([(lead + data).decode("utf-8", errors) for data in noise for lead in (b"", b"-" * 100)]))
