@@ -76,6 +76,9 @@ fn describe_build() {
 /// more at a time, so scattered they would bring in nearly the whole executable.
 fn group_startup_code() {
     const LIST: &str = "tools/startup_functions.txt";
+    /// Parts of the names of code that only a panic, the prompt, a download or a study verb runs.
+    const NOT_FOR_PROGRAMS: &str = "gimli addr2line rustc_demangle backtrace miniz_oxide rustyline unicode_segmentation \
+        libbz2 sha2 clap_builder serde_json strsim ferropy5study ferropy..study ferropy5probe";
     println!("cargo::rerun-if-changed={LIST}");
     // A linker of the user's own choice, such as mold, may not read scripts.
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
@@ -87,8 +90,10 @@ fn group_startup_code() {
     let sections: Vec<_> = functions.lines().map(|name| format!(".text.{name} .text.unlikely.{name}")).collect();
     let script = format!("{}/startup.ld", env::var("OUT_DIR").expect("OUT_DIR"));
     let (common, rest) = (sections.join("\n"), "*(SORT(.text.unlikely.*)) *(SORT(.text.*))");
-    let text =
-        format!("SECTIONS {{ .text.common : {{ *({common}) }} .text.rest : {{ {rest} }} }} INSERT BEFORE .text;");
+    let apart = NOT_FOR_PROGRAMS.split(' ').map(|name| format!(".text.*{name}*")).collect::<Vec<_>>().join(" ");
+    let groups = [("apart", format!("*({apart})")), ("common", format!("*({common})")), ("rest", rest.into())];
+    let groups = groups.map(|(name, inputs)| format!(".text.{name} : {{ {inputs} }}")).join("\n");
+    let text = format!("SECTIONS {{ {groups} }} INSERT BEFORE .text;");
     std::fs::write(&script, text).expect("a writable OUT_DIR");
     println!("cargo::rustc-link-arg-bins=-T{script}");
 }

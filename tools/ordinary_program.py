@@ -2,8 +2,11 @@
 
 import argparse
 import collections
+import contextlib
 import copy
 import dataclasses
+import datetime
+import enum
 import functools
 import gc
 import heapq
@@ -14,8 +17,16 @@ import logging
 import math
 import operator
 import os
+import pathlib
+import pickle
+import random
 import re
+import struct
+import textwrap
+import threading
 import time
+import warnings
+import weakref
 from typing import Any, Dict, Iterator, List
 
 
@@ -52,6 +63,21 @@ def report(source: str) -> Dict[str, Any]:
     }
 
 
+def odds_and_ends(source: str) -> object:
+    buffer = io.BytesIO()
+    groups: Dict[int, List[str]] = collections.defaultdict(list)
+    pickle.dump({"when": datetime.date.today(), "size": struct.pack(">d", random.random())}, buffer)
+    lines = [line.expandtabs().partition("#")[0] for line in textwrap.wrap(source[:400])]
+    for initial, group in itertools.groupby(filter(None, itertools.chain.from_iterable(map(str.split, lines))), len):
+        groups[initial] += list(group)
+    with warnings.catch_warnings(record=True), contextlib.suppress(OSError), threading.Lock():
+        warnings.warn("noted", stacklevel=1)
+        pathlib.Path(__file__, "absent").lstat()
+    known = weakref.WeakValueDictionary({"word": Word(re.sub(r"(?P<space>\s)+", r"\g<space>", source[:99]))})
+    ranked = collections.OrderedDict((key, divmod(key, 3)) for key in reversed(list(groups)))
+    return pickle.loads(buffer.getvalue()), len(known), list(ranked.items()), "{:5d} {:.3g}".format(1, float("2.5"))
+
+
 def main() -> None:
     argparse.ArgumentParser().parse_args()
     logging.basicConfig(stream=io.StringIO(), level=logging.INFO)
@@ -61,6 +87,9 @@ def main() -> None:
         started = time.perf_counter()
         result = json.loads(json.dumps(copy.deepcopy(report(source))))
         logging.info("%r in %.3f s", result, time.perf_counter() - started)
+    for _ in range(20):
+        odds_and_ends(source)
+    enum.Enum("Colour", "red green")
     gc.collect()
 
 

@@ -33,7 +33,8 @@ macro_rules! methods {
 macro_rules! method {
     ($function:path $([$($option:ident)|+])?: $signature:literal, $doc:literal) => {{
         builtin_entry!($function, $signature $($(, $option)+)?);
-        method_def::<ClinicEntry>(c_text!($signature, "\n--\n\n", $doc), c_text!($signature, "\n\n", $doc))
+        const NAME: &[u8; CLINIC_SIGNATURE.name_length + 1] = &CLINIC_SIGNATURE.c_name();
+        method_def::<ClinicEntry>(NAME, c_text!($signature, "\n--\n\n", $doc), c_text!($signature, "\n\n", $doc))
     }};
 }
 
@@ -165,13 +166,17 @@ pub unsafe fn returned_pointer(result: impl Returned) -> *mut PyObject {
     result.returned().into_c()
 }
 
-pub const fn method_def<B: Builtin>(published_doc: *const c_char, plain_doc: *const c_char) -> PyMethodDef {
+pub const fn method_def<B: Builtin>(
+    name: &'static [u8],
+    published_doc: *const c_char,
+    plain_doc: *const c_char,
+) -> PyMethodDef {
     let signature = B::SIGNATURE;
     let convention = signature.convention();
     let binding = signature.options.bits()
         & (MethodFlags::CLASS.bits() | MethodFlags::STATIC.bits() | MethodFlags::COEXIST.bits());
     PyMethodDef {
-        ml_name: signature.name.as_ptr().cast(),
+        ml_name: name.as_ptr().cast(),
         ml_meth: if convention.contains(MethodFlags::KEYWORDS) {
             PyMethodPointer { fast_with_keywords: enter_with_keywords::<B> }
         } else if convention.contains(MethodFlags::FASTCALL) {

@@ -4,7 +4,6 @@
 use crate::python::*;
 
 pub const MAX_PARAMETERS: usize = 16;
-const MAX_NAME: usize = 40;
 
 /// What a parameter holds when the caller leaves it out.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,8 +44,7 @@ bitflags::bitflags! {
 
 pub struct Signature {
     text: &'static str,
-    /// NUL-terminated.
-    pub name: [u8; MAX_NAME],
+    pub name_length: usize,
     parameters: [Parameter; MAX_PARAMETERS],
     /// How many arguments the Rust function takes after its receiver.
     pub arity: usize,
@@ -112,7 +110,7 @@ impl Signature {
         let text = source.as_bytes();
         let mut this = Signature {
             text: source,
-            name: [0; MAX_NAME],
+            name_length: 0,
             parameters: [Parameter { start: 0, end: 0, omitted: Omitted::Required }; MAX_PARAMETERS],
             arity: 0,
             named: 0,
@@ -125,9 +123,9 @@ impl Signature {
         };
         let (mut at, mut in_brackets, mut keyword_only) = (0, false, false);
         while text[at] != b'(' {
-            this.name[at] = text[at];
             at += 1;
         }
+        this.name_length = at;
         while text[at] != b')' {
             let next = at + 1;
             at = match text[at] {
@@ -218,8 +216,15 @@ impl Signature {
         &self.text[self.parameters[index].start.into()..self.parameters[index].end.into()]
     }
 
-    pub fn bare_name(&self) -> CText {
-        CText(self.name.as_ptr().cast())
+    pub fn bare_name(&self) -> &str {
+        &self.text[..self.name_length]
+    }
+
+    /// The name and a NUL. It is a copy, so that a method table does not keep the whole signature in memory.
+    pub const fn c_name<const SIZE: usize>(&self) -> [u8; SIZE] {
+        let mut name = *self.text.as_bytes().first_chunk().unwrap();
+        name[SIZE - 1] = 0;
+        name
     }
 
     /// `name()`, or `anonymous` for a function whose errors do not name it.
