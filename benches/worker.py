@@ -49,6 +49,13 @@ def make_timer(setup: str, statement: str, in_c: bool) -> dict:
     return scope
 
 
+def ballast() -> list:
+    """Blocks of every size, as many as chance has it. While they live, a sample's objects lie at other addresses."""
+    chance = int(time.perf_counter() * 1e6)
+    blocks: list = [bytes(size) for size in range(2, 1000, 16) for _ in range(chance % 7)]
+    return blocks + [number + 0.5 for number in range(chance % 5)] + [bytes(1024 + chance % 251 * 16)]
+
+
 def answer(request: str, timers: dict) -> str:
     """Seconds in all and how many runs that was, or "-" for a loop that this interpreter cannot load."""
     setup, statement, rounds = eval(request)
@@ -58,6 +65,7 @@ def answer(request: str, timers: dict) -> str:
     if (setup, statement) not in timers:
         timers.clear()
         timers[setup, statement] = make_timer(setup, statement, in_c)["timer"]
+    _held = ballast()
     return "{!r} {}".format(timers[setup, statement](rounds), rounds if in_c else rounds * COPIES)
 
 

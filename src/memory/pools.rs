@@ -16,6 +16,8 @@ pub(super) const SMALL_REQUEST_THRESHOLD: usize = 1024;
 pub(super) const SIZE_CLASSES: usize = SMALL_REQUEST_THRESHOLD / ALIGNMENT;
 /// Blocks are cut a page at a time, so that a young pool touches little memory.
 const CUT_SIZE: usize = 4096;
+/// Up to this size no block lies in two pages, which would slow every object that gets it. The gaps cost about 1%.
+const KEPT_WITHIN_A_PAGE: usize = 256;
 /// A full pool is off its list until it has this much room again. In a heap with scattered holes, each block would
 /// otherwise put its pool on the list and take it off.
 const ROOM_WORTH_LISTING: u32 = 512;
@@ -24,7 +26,8 @@ struct Block {
     next: *mut Block,
 }
 
-#[repr(C, align(16))]
+/// It takes a whole cache line, so that blocks of 32 and 64 bytes never lie in two.
+#[repr(C, align(64))]
 pub(super) struct Pool {
     free: *mut Block,
     /// The blocks in use, less `unlisted`: so one test finds both an emptied pool and one to put back on its list.
@@ -103,16 +106,31 @@ pub(super) unsafe fn take_ready_block(size: usize) -> *mut c_void {
     block.cast()
 }
 
+/// How many blocks the cut from `start` makes, and where the next cut starts.
+fn cut_from(start: usize, size: usize) -> (usize, usize) {
+    if size <= KEPT_WITHIN_A_PAGE {
+        let end = POOL_SIZE.min((start + 1).next_multiple_of(CUT_SIZE));
+        return ((end - start) / size, end);
+    }
+    let count = CUT_SIZE.min(POOL_SIZE - start) / size;
+    (count, start + count * size)
+}
+
+pub(super) fn blocks_per_pool(size: usize) -> usize {
+    let cuts = std::iter::successors(Some(cut_from(size_of::<Pool>(), size)), |cut| Some(cut_from(cut.1, size)));
+    cuts.map(|cut| cut.0).take_while(|&count| count > 0).sum()
+}
+
 /// Chains some more of the pool's untouched memory into its free list, if it has any left.
 unsafe fn cut_blocks(pool: *mut Pool) -> bool {
     let (size, start) = ((*pool).block_size as usize, (*pool).uncut_offset as usize);
-    let count = CUT_SIZE.min(POOL_SIZE - start) / size;
+    let (count, end) = cut_from(start, size);
     for index in (0..count).rev() {
         let block = pool.byte_add(start + index * size).cast::<Block>();
         (*block).next = (*pool).free;
         (*pool).free = block;
     }
-    (*pool).uncut_offset += (count * size) as u32;
+    (*pool).uncut_offset = end as u32;
     count > 0
 }
 

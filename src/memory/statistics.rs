@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::arenas::{ARENA_SIZE, ARENAS, Arena};
 use super::large_blocks::LARGE_BLOCKS;
-use super::pools::{ALIGNMENT, POOL_SIZE, Pool, SIZE_CLASSES, SMALL_REQUEST_THRESHOLD};
+use super::pools::{ALIGNMENT, Pool, SIZE_CLASSES, SMALL_REQUEST_THRESHOLD, blocks_per_pool};
 use crate::python::*;
 
 unsafe fn pools() -> impl Iterator<Item = &'static Pool> {
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn _PyObject_DebugMallocStats(out: *mut libc::FILE) -> c_i
         let of_this_size = || pools().filter(|pool| pool.block_size as usize == size);
         let (count, used) = (of_this_size().count(), of_this_size().map(Pool::blocks_in_use).sum::<usize>());
         if count > 0 {
-            let available = count * ((POOL_SIZE - size_of::<Pool>()) / size) - used;
+            let available = count * blocks_per_pool(size) - used;
             let _ = writeln!(report, "{class:5} {size:6} {count:11} {used:15} {available:13}");
             allocated += used * size;
         }

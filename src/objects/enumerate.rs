@@ -50,6 +50,21 @@ unsafe fn enum_next(this: *mut enumobject) -> PyResult {
     recycled_pair((*this).en_result, count, item)
 }
 
+pub unsafe fn take_from_enumerate(this: *mut enumobject, room: &mut [*mut PyObject]) -> usize {
+    let items = if Py_REFCNT((*this).en_result) > 1 { waiting_items((*this).en_sit) } else { &[] };
+    let mut numbered = std::iter::zip((*this).en_index..PY_SSIZE_T_MAX, items);
+    let taken = take_as_tuples(room, || {
+        let (index, &item) = numbered.next()?;
+        let count = long_from_i64(index as i64).check().inspect_err(|_| PyErr_Clear()).ok()?;
+        // The tuple counts it again.
+        (*count).ob_refcnt -= 1;
+        Some([count, item])
+    });
+    (*this).en_index += taken as Py_ssize_t;
+    pass_over((*this).en_sit, taken);
+    taken
+}
+
 unsafe fn enum_reduce(this: *mut enumobject) -> PyResult {
     (Py_TYPE(this), ((*this).en_sit, current_count(this))).into_py()
 }

@@ -77,6 +77,7 @@ pub unsafe fn take_ready_items(iterator: *mut PyObject, room: *mut [*mut PyObjec
         ty if ty == &raw mut PyRangeIter_Type => take_from_range(iterator.cast(), room),
         ty if ty == &raw mut PyDictIterItem_Type => take_from_dict_items(iterator.cast(), room),
         ty if ty == &raw mut PyZip_Type => take_from_zip(iterator.cast(), room),
+        ty if ty == &raw mut PyEnum_Type => take_from_enumerate(iterator.cast(), room),
         ty if ty == &raw mut PyFilter_Type => take_from_filter(iterator.cast(), room),
         _ => take_from_itertool(iterator, room),
     }

@@ -122,6 +122,10 @@ pub fn repeat_into<T: Copy>(out: &mut [T], items: &[T]) {
     if let [item] = *items {
         return out.fill(item);
     }
+    // What has just been written is slow to read back.
+    if out.len() <= 4 * items.len() {
+        return out.chunks_mut(items.len().max(1)).for_each(|copy| copy_slice(copy, items));
+    }
     let mut done = items.len().min(out.len());
     copy_slice(out, &items[..done]);
     while done < out.len() {

@@ -150,6 +150,23 @@ pub(super) unsafe fn specialize_operator(site: Ip, frame: Frame) -> Option<Speci
     specialize_on_one_type(site, frame).or_else(|| specialize_on_two_types(site, frame))
 }
 
+/// It has `sq_repeat`, and no `nb_multiply`.
+unsafe fn is_core_sequence(object: *mut PyObject) -> bool {
+    PyUnicode_CheckExact(object)
+        || PyBytes_CheckExact(object)
+        || PyList_CheckExact(object)
+        || PyTuple_CheckExact(object)
+}
+
+unsafe extern "C" fn repeat(sequence: *mut PyObject, count: *mut PyObject) -> *mut PyObject {
+    match medium_value(count) {
+        Some(count) => {
+            (*(*Py_TYPE(sequence)).tp_as_sequence).sq_repeat.unwrap_unchecked()(sequence, count as Py_ssize_t)
+        }
+        None => PyNumber_Multiply(sequence, count),
+    }
+}
+
 /// Formatting and repetition.
 unsafe fn specialize_on_two_types(site: Ip, frame: Frame) -> Option<Specialization> {
     let (left, right) = (*stack(site, frame, 2), *stack(site, frame, 1));
@@ -157,6 +174,7 @@ unsafe fn specialize_on_two_types(site: Ip, frame: Frame) -> Option<Specializati
     let is_plain = !PyUnicode_Check(right) && !PyType_HasFeature(right_type, TypeFlags::HEAPTYPE);
     let function: binaryfunc = match (*site).opcode {
         op::BINARY_MODULO if PyUnicode_CheckExact(left) && is_plain => PyUnicode_Format,
+        op::BINARY_MULTIPLY if is_core_sequence(left) && PyLong_CheckExact(right) => repeat,
         op::BINARY_MULTIPLY if type_slot!(ty, tp_as_sequence.sq_repeat).is_some() => PyNumber_Multiply,
         _ => return None,
     };

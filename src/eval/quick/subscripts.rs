@@ -140,6 +140,26 @@ unsafe extern "C" fn through_slot<const STORES: bool>(ip: Ip, frame: Frame) -> S
     generic::push_call_result(ip, frame, item)
 }
 
+/// A sequence with no mapping slot, such as a deque, at an index that does not count from the end.
+unsafe extern "C" fn through_sequence_slot(ip: Ip, frame: Frame) -> Step {
+    let (sequence, key) = operands::<Stack, Stack>(ip, frame);
+    let found = sequence.exactly((*ip).cache.answers[0].cast()).zip(key.int().filter(|&index| index >= 0));
+    let Some((get, (object, index))) = found.and_then(|found| Some((only_sequence_slot(Py_TYPE(found.0))?, found)))
+    else {
+        return through_slot::<false>(ip, frame);
+    };
+    publish_position(ip, frame);
+    let item = get(object, index as Py_ssize_t);
+    Py_DECREF(object);
+    Py_XDECREF(key.spent());
+    generic::push_call_result(ip, frame, item)
+}
+
+#[inline(always)]
+unsafe fn only_sequence_slot(ty: *mut PyTypeObject) -> Option<ssizeargfunc> {
+    type_slot!(ty, tp_as_sequence.sq_item).filter(|_| type_slot!(ty, tp_as_mapping.mp_subscript).is_none())
+}
+
 unsafe fn specialize_on_slot<const STORES: bool>(site: Ip, frame: Frame) -> Option<Specialization> {
     if let Some(in_the_loop) = overloads::specialize(site, frame) {
         return Some(in_the_loop);
@@ -147,7 +167,9 @@ unsafe fn specialize_on_slot<const STORES: bool>(site: Ip, frame: Frame) -> Opti
     let ty = Py_TYPE(*stack(site, frame, 2));
     // The type is only compared, so it may die.
     (*site).cache.answers[0] = ty.cast();
-    plan("call the mapping slot", "the container's exact type").on_stack(through_slot::<STORES>)
+    let handler =
+        if !STORES && only_sequence_slot(ty).is_some() { through_sequence_slot } else { through_slot::<STORES> };
+    plan("call the container's slot", "the container's exact type").on_stack(handler)
 }
 
 pub(super) unsafe fn specialize_load(site: Ip, frame: Frame, _: History) -> Option<Specialization> {

@@ -141,7 +141,10 @@ unsafe fn encode_escaping(string: *mut PyObject, is_plain: impl Fn(u32) -> bool 
         let (mut cursor, mut done) = (start, 0);
         let needs_escape = |ch: _| !is_plain(Unit::code(ch));
         // In most scripts there are no plain runs worth looking for.
-        if part.iter().take(16).filter(|&&ch| needs_escape(ch)).count() > 4 {
+        if part
+            .first_chunk::<16>()
+            .is_none_or(|start| start.iter().map(|&ch| u8::from(needs_escape(ch))).sum::<u8>() > 4)
+        {
             part.iter().for_each(|ch| put_char(ch.code(), &mut cursor, is_plain));
         } else {
             for at in positions(part, needs_escape) {

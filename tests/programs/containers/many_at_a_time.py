@@ -26,6 +26,7 @@ MAKERS = """
 iter(numbers); iter(tuple(numbers)); reversed(numbers); iter(range(-9, 900, 13)); iter(range(2**62, 0, -2**56))
 iter(dict(enumerate(mixed)).items()); zip(numbers, mixed); zip(tuple(mixed), numbers[:33]); same_twice(numbers)
 zip(numbers, range(50)); zip_longest(numbers, mixed); zip_longest(numbers[:20], mixed, fillvalue=marker)
+enumerate(mixed, 230); enumerate(tuple(numbers), sys.maxsize - 30); enumerate(numbers, -40); enumerate(numbers, 2**70)
 filter(None, numbers); filter(bool, mixed); filter(None, [0] * 50 + [1] + [0] * 50); filter(None, tuple(mixed[:5]) * 20)
 chain(numbers, mixed, (), range(30), [marker]); chain.from_iterable([[], [1], numbers, [], [2, 3]] * 3)
 islice(numbers, 60); islice(numbers, 5, 200); islice(numbers, 3, 60, 2); islice(filter(None, numbers), 40)

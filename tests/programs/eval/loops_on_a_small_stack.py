@@ -44,6 +44,7 @@ def outer(): yield from inner(); yield from (1,)
 def from_iterator(): yield from iter(int, 1)
 
 counter, array = 0, bytearray(1)
+queue = __import__('_collections').deque([1])
 getter = __import__('_operator').itemgetter(0)
 '''
 STATEMENTS = """
@@ -60,7 +61,7 @@ try: pass\\n  finally: pass
 x = [n]; x = (n, n); x = text + text; x = text < text; x = pair == pair; x = n in items; x = 2 ** 70 + (n << 70); x = base == n
 x = mixed[n % 5].x; mixed[n % 4].method(); x = (None, n, text)[n % 3] == n; x = Base.__name__; x, y, x = n, n, n; x, y = named
 items[:1] = items; del grown[:]; x = text[1:]; table[pair] = n\\n  x = table[pair]; x = range(n); x = bool(n); Slots(); next(chained)
-x = [item for item in pair]; x = {item: n for item in pair}; x = "\\u20ac"[n & 0]; x = 2j * (n + 1j); ValueError(n); getter(items); array[:1] = b"a"
+x = [item for item in pair]; x = {item: n for item in pair}; x = "\\u20ac"[n & 0]; x = 2j * (n + 1j); ValueError(n); getter(items); x = queue[0]; x = queue[-1]; x = queue[n & 0]; array[:1] = b"a"
 base[n] = n; x = base + n; x = base < base; endless(); derived.inherited(); x = list(outer()); for x in either[n & 1].sequence: pass; for x in table: pass
 """
 
