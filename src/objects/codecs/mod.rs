@@ -12,6 +12,7 @@ mod file_system;
 mod latin1;
 mod utf7;
 mod utf8;
+mod utf8_blocks;
 mod wide;
 
 pub use api::*;

@@ -7,6 +7,7 @@ pub use super::decoder::Consumed;
 use super::decoder::{CharSource, Decoder, fill_characters};
 use super::encoder::{Encoding, encode_with};
 use super::text_argument;
+use super::utf8_blocks::decode_blocks;
 use crate::algo::text::{Unit, all_ascii, leading_run};
 use crate::python::*;
 
@@ -59,9 +60,10 @@ unsafe fn widen_if_ascii<T: Unit>(bytes: *const [u8; STRIDE], out: &mut [T; STRI
 
 impl CharSource for Valid<'_> {
     fn fill<T: Unit>(self, out: &mut [T]) {
-        let (Range { start: mut read, end }, mut written) = (self.0.as_ptr_range(), 0);
         // SAFETY: the bytes are valid, and hold a character for each place in `out`.
         unsafe {
+            let (decoded, mut written) = decode_blocks(self.0, out);
+            let Range { start: mut read, end } = self.0[decoded..].as_ptr_range();
             while written < out.len() {
                 let lead = u32::from(*read);
                 let tail = |index: usize, shift: u32| u32::from(*read.add(index) & 0x3f) << shift;

@@ -1,6 +1,9 @@
 //! The views of a dict's keys, values and items (Objects/dictobject.c).
 
+use std::iter::zip;
+
 use super::iterator::dictiter_new;
+use super::keys::has_only_str_keys;
 use crate::python::*;
 
 #[unsafe(no_mangle)]
@@ -55,14 +58,24 @@ unsafe fn membership_is(expected: bool, items: *mut PyObject, container: *mut Py
     Ok(true)
 }
 
+/// Whether two views of `str` keys agree as far as the shorter goes. Dicts built alike do, and it takes no search.
+unsafe fn keys_in_step(left: *mut PyObject, right: *mut PyObject) -> bool {
+    let dict_of = |view: *mut PyObject| (*view.cast::<_PyDictViewObject>()).dv_dict;
+    let is_plain = |view| Py_TYPE(view) == &raw mut PyDictKeys_Type && has_only_str_keys((*dict_of(view)).ma_keys);
+    is_plain(left)
+        && is_plain(right)
+        && zip(dict_entries(dict_of(left)), dict_entries(dict_of(right)))
+            .all(|(mine, theirs)| unicode_eq(mine.me_key, theirs.me_key))
+}
+
 unsafe fn dictview_richcompare(view: *mut PyObject, other: *mut PyObject, op: c_int) -> PyResult {
     if !PyAnySet_Check(other) && !is_set_like_view(other) {
         return Ok(Owned::not_implemented());
     }
     let (mine, theirs) = (PyObject_Size(view).check()?, PyObject_Size(other).check()?);
     let (smaller, larger) = if matches!(op, Py_GT | Py_GE) { (other, view) } else { (view, other) };
-    let holds =
-        compare_values(mine, theirs, if op == Py_NE { Py_EQ } else { op }) && membership_is(true, smaller, larger)?;
+    let holds = compare_values(mine, theirs, if op == Py_NE { Py_EQ } else { op })
+        && (keys_in_step(view, other) || membership_is(true, smaller, larger)?);
     (holds != (op == Py_NE)).into_py()
 }
 

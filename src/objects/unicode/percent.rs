@@ -64,6 +64,7 @@ unsafe fn unicode_format_arg(writer: &mut TextWriter, directive: &Directive, val
     let is_plain = directive.is_plain();
     match directive.conversion.saturate() {
         b's' if is_plain && PyUnicode_CheckExact(value) => writer.push_str(value),
+        b's' if PyUnicode_CheckExact(value) => write_text(writer, directive, Owned::new_ref(value)),
         b's' | b'r' | b'd' | b'i' if is_plain && PyLong_CheckExact(value) => {
             _PyLong_FormatWriter(&mut writer.0, value, 10, 0).status()
         }
@@ -80,6 +81,7 @@ unsafe fn convert_and_write(writer: &mut TextWriter, directive: &Directive, valu
         b's' => write_text(writer, directive, PyObject_Str(value).owned()?),
         b'r' => write_text(writer, directive, PyObject_Repr(value).owned()?),
         b'a' => write_text(writer, directive, PyObject_ASCII(value).owned()?),
+        b'c' if directive.is_plain() => writer.push_str(*unicode_char(formatchar(value)?)?),
         b'c' => write_text(writer, &Directive { precision: None, ..*directive }, unicode_char(formatchar(value)?)?),
         b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => write_number(writer, directive, percent_integer(value, directive)?),
         b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => write_number(writer, directive, percent_float(value, directive)?),
@@ -91,6 +93,7 @@ unsafe fn convert_and_write(writer: &mut TextWriter, directive: &Directive, valu
     }
 }
 
+#[inline(never)]
 unsafe fn write_text(writer: &mut TextWriter, directive: &Directive, string: Owned) -> PyResult<()> {
     let length = ready_units(*string)?.len().min(directive.precision.unwrap_or(usize::MAX));
     let layout = directive.text_layout(length);
@@ -114,6 +117,7 @@ unsafe fn write_number(writer: &mut TextWriter, directive: &Directive, number: O
 unsafe fn formatchar(value: *mut PyObject) -> PyResult<Py_UCS4> {
     let code = match PyUnicode_Check(value) {
         true => Some(ready_units(value)?).filter(|text| text.len() == 1).map(|text| text.at(0).into()),
+        false if PyLong_CheckExact(value) => PyLong_AsLong(value).or_raised().ok(),
         false => PyNumber_Index(value).owned().and_then(|index| PyLong_AsLong(*index).or_raised()).ok(),
     };
     match code.map(Py_UCS4::try_from) {

@@ -138,6 +138,9 @@ pub unsafe extern "C" fn _PyUnicodeWriter_WriteSubstring(
         return _PyUnicodeWriter_WriteStr(writer, string);
     }
     if let Some(ascii) = compact_ascii(string) {
+        if let [ch] = ascii[range.clone()] {
+            return _PyUnicodeWriter_WriteChar(writer, ch.into());
+        }
         return write_bytes(writer, &ascii[range], 0x7f);
     }
     let fits = PyUnicode_MAX_CHAR_VALUE(string) <= (*writer).maxchar;

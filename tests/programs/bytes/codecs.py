@@ -95,3 +95,17 @@ register(1)
 str('a', 'ascii')
 str(1, 'ascii')
 ''')
+
+# Each kind of character at each place in a block of the vector decoder, and across its edges.
+for alphabet in ("a\x80\xff", "a\x7f\x80\u07ff\u0800\ud7ff\ue000\uffff", "\u6f22\u5b57", "\u0431\u044f ", "a\xe9\U0001f600"):
+    seed, total = 1, 0
+    for size in range(150):
+        for gap in (0, 1, 7, 40):
+            text = ""
+            while len(text) < size:
+                seed = seed * 48271 % 2147483647
+                text += "x" * (seed % (gap + 1)) + alphabet[seed // 64 % len(alphabet)]
+            assert text.encode().decode() == text
+            total += len(text.encode())
+    print(total)
+print(ascii(["%c|%3c" % (code, code) for code in (0, True, 0xE9, 0x20AC, 0x1F600)]), "%c" % 97 is "%c" % "a")

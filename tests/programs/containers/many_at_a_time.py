@@ -105,3 +105,10 @@ for size in (0, 1, 2, 31, 63, 64, 65, 130, 257):
         backwards = list(queue)[::-1]
         queue.reverse()
         assert list(queue) == backwards
+
+spellings = ["", "a", "ab", "ba", "abc", "abd", "a\u0431", ["a", 1]]
+for left in spellings:
+    mine = dict.fromkeys(left).keys()
+    views = [dict.fromkeys(right).keys() for right in spellings]
+    print([(mine == theirs) + 2 * (mine <= theirs) + 4 * (mine > theirs) + 8 * (mine != theirs) for theirs in views])
+print(ascii(["%s|%5s|%-4.1s|" % (text, text, text) for text in ("", "a", "\xe9t\xe9", "\u0431" * 7, "a\U0001f600")]))
